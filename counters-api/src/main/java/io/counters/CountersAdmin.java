@@ -1,0 +1,63 @@
+package io.counters;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/** Lists, inspects and destroys within one namespace. Thread-safe. Deleting what is absent does nothing. */
+public interface CountersAdmin {
+    /**
+     * Returns the names of this kind that start with {@code prefix}, in no particular order, reading a page at a time
+     * as the stream is consumed. Latches are those of this site, and those that span sites.
+     */
+    Stream<String> list(CounterKind kind, String prefix);
+
+    /**
+     * Describes a latch, aborted or not.
+     *
+     * @throws LatchNotFoundException if there is none of this name
+     */
+    LatchDescription describeLatch(String name);
+
+    /** Deletes an atomic long and its idempotency keys. The next write creates it again. */
+    void deleteAtomicLong(String name);
+
+    /** Deletes a sequence. It then starts over, so ids repeat; other clients first use up the blocks they hold. */
+    void deleteIdSequence(String name);
+
+    /** Deletes a latch and its tasks. Its waiters get {@link LatchNotFoundException}. */
+    void deleteLatch(String name);
+
+    /**
+     * Sets the counter's status to {@link CounterStatus#DELETING} before it returns, and removes its records in the
+     * background. If this client stops first, the next one to use the counter finishes the work.
+     *
+     * @return completes when the counter is gone
+     */
+    CompletableFuture<Void> deleteShardedCounter(String name);
+
+    /**
+     * As {@link #deleteShardedCounter}, with the status {@link CounterStatus#RESETTING}, but the counter stays: at
+     * zero, with its number of shards and with no idempotency keys.
+     *
+     * @return completes when the counter takes adds again
+     * @throws CounterNotWritableException if it is read-only or being deleted
+     */
+    CompletableFuture<Void> resetShardedCounter(String name);
+
+    /**
+     * Makes a sharded counter read-only, or writable again. Once it has returned from making the counter read-only,
+     * no client's add succeeds. Costs one write per shard in use.
+     *
+     * @throws CounterNotFoundException if the counter is absent
+     * @throws CounterNotWritableException if it is being reset or deleted
+     */
+    void setReadOnly(String name, boolean readOnly);
+
+    /**
+     * Removes what has expired and what crashed clients left behind, and finishes their resets and deletions. It scans
+     * the namespace, each step with its own timeout, and is safe under load.
+     *
+     * @return the number of records removed
+     */
+    long sweep();
+}

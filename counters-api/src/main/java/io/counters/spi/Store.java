@@ -1,0 +1,89 @@
+package io.counters.spi;
+
+import io.counters.Subscription;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Keeps cells, their marks and their receipts. Thread-safe, and may serve several clients at once.
+ *
+ * <p>A key is any well-formed Unicode text of up to 1,000 bytes, and a mark's name of up to 300; control characters
+ * and separators occur in both. Reads are linearizable per cell, and return expired cells and marks like any other,
+ * unless the store's own clean-up has taken them.
+ *
+ * <p>Each method blocks, ends by its deadline and never sends a write twice: the caller retries. It fails with
+ *
+ * <ul>
+ *   <li>{@link io.counters.StoreUnavailableException} if a retry may help and no write of this call can take effect;
+ *   <li>{@link io.counters.OutcomeUnknownException} if a write may have taken effect, or may yet;
+ *   <li>{@link io.counters.StoreRejectedException} if nothing was written and a retry will not help. A record that is
+ *       damaged, foreign or of a newer format is rejected, and never overwritten or removed.
+ * </ul>
+ */
+public interface Store extends AutoCloseable {
+    /** The most keys in one {@link #read(Set, Deadline) batched read}. */
+    int MAX_KEYS = 1_000;
+
+    /** The most marks that one change, or one {@link #snapshot}, names. */
+    int MAX_MARKS = 100;
+
+    /** Returns the store's kind, such as {@code etcd}. It is a tag of the meters. */
+    String scheme();
+
+    /** Returns where the data is, for messages and cache keys: the same for each client of it, and with no secret. */
+    String location();
+
+    /** Returns the cell under this key, first storing {@link NewCell#withNewEpoch()} there if there is none. */
+    Cell create(NewCell cell, Deadline deadline);
+
+    /** Takes the step that {@link CellRecord#step} defines, atomically and durably. */
+    Outcome apply(Change change, Deadline deadline);
+
+    /** Returns those of the cells that exist, by key, in few round trips. It need not be a snapshot across cells. */
+    Map<String, Cell> read(Set<String> keys, Deadline deadline);
+
+    /** Returns the cell, if it exists, with those of the named marks that it has. */
+    Optional<Snapshot> snapshot(String key, Set<String> marks, Deadline deadline);
+
+    /**
+     * Returns a page of the cells whose keys start with {@code prefix}, in any order. A cell that exists throughout
+     * the listing appears exactly once, even if others are removed between pages.
+     */
+    Page<Cell> cells(String prefix, Optional<String> cursor, Deadline deadline);
+
+    /**
+     * Returns a page of the marks of this incarnation of a cell, in any order. A mark that exists throughout the
+     * listing appears exactly once. Once the incarnation is removed, any of its marks may be missing.
+     */
+    Page<Mark> marks(String key, long epoch, Optional<String> cursor, Deadline deadline);
+
+    /**
+     * Removes the cell if it has this epoch, and then whatever else is stored for that epoch, even if the cell was
+     * gone already. When it returns, the cell is gone.
+     *
+     * @return false if time ran short with marks left, so that another call has work to do
+     */
+    boolean remove(String key, long epoch, Deadline deadline);
+
+    /**
+     * Takes one step of a scan, over the keys that start with {@code prefix}, that removes marks expired at
+     * {@code now} and whatever has outlived its cell. It removes no cell, and is safe under concurrent changes.
+     */
+    Reclaimed reclaim(String prefix, Instant now, Optional<String> cursor, Deadline deadline);
+
+    /**
+     * Asks to be told when the cell may have been created, changed or removed, and each time that the watch starts or
+     * resumes. It does not block, and neither does {@code onChange}. Signals are hints: the caller also polls, slowly.
+     *
+     * @return empty if the store cannot watch
+     */
+    default Optional<Subscription> watch(String key, Runnable onChange) {
+        return Optional.empty();
+    }
+
+    /** Ends the threads, watches and connections that the store made. A client that it was given stays open. */
+    @Override
+    void close();
+}
