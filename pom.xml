@@ -21,6 +21,7 @@
   <modules>
     <module>counters-api</module>
     <module>counters-bom</module>
+    <module>test-servers</module>
   </modules>
 
   <properties>
