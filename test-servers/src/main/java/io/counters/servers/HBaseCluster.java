@@ -154,22 +154,22 @@ public final class HBaseCluster extends Server {
     @Override
     void awaitReady(int node) {
         ChildProcess process = processes.get(node);
-        process.await(() -> {
-            String log = process.log();
-            if (settings.behindProxy) {
-                routeRegionServers(log);
-            }
-            return log.contains("Master has completed initialization");
-        });
+        if (settings.behindProxy) {
+            process.await(() -> regionServerPorts(process).size() >= settings.regionServers);
+            regionServerPorts(process).stream()
+                    .filter(port -> !proxy().ports().contains(port))
+                    .forEach(port -> proxy().route(port, new InetSocketAddress(HIDDEN_HOST, port)));
+        }
+        process.await(() -> process.log().contains("Master has completed initialization"));
     }
 
-    private void routeRegionServers(String log) {
-        REGISTERED
-                .matcher(log)
+    private static List<Integer> regionServerPorts(ChildProcess process) {
+        return REGISTERED
+                .matcher(process.log())
                 .results()
                 .map(match -> Integer.valueOf(match.group(1)))
-                .filter(port -> !proxy().ports().contains(port))
-                .forEach(port -> proxy().route(port, new InetSocketAddress(HIDDEN_HOST, port)));
+                .distinct()
+                .toList();
     }
 
     @Override

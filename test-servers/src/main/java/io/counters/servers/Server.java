@@ -2,6 +2,7 @@ package io.counters.servers;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.BindException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -70,8 +71,9 @@ public abstract class Server implements AutoCloseable {
                 server.close();
                 throw new UncheckedIOException(e);
             } catch (RuntimeException e) {
-                boolean lostRace = server.processes.stream()
-                        .anyMatch(p -> PORT_TAKEN.matcher(p.log()).find());
+                boolean lostRace = e.getCause() instanceof BindException
+                        || server.processes.stream()
+                                .anyMatch(p -> PORT_TAKEN.matcher(p.log()).find());
                 server.close();
                 if (!lostRace || attempt == ATTEMPTS) {
                     throw e;
