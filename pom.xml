@@ -22,6 +22,7 @@
     <module>counters-api</module>
     <module>counters-bom</module>
     <module>test-servers</module>
+    <module>backend-datastore</module>
   </modules>
 
   <properties>
