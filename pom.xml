@@ -20,6 +20,7 @@
 
   <modules>
     <module>counters-api</module>
+    <module>counters-core</module>
     <module>counters-bom</module>
     <module>test-servers</module>
     <module>backend-datastore</module>

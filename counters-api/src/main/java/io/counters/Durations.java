@@ -13,6 +13,6 @@ final class Durations {
         if (duration.compareTo(SHORTEST) < 0 || duration.compareTo(LONGEST) > 0) {
             throw new IllegalArgumentException(setting + " must be from 1 ms to 100 years, but is " + duration);
         }
-        return duration;
+        return Duration.ofMillis(duration.toMillis());
     }
 }

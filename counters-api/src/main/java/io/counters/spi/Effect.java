@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 
 /**
  * What an applied change does.
@@ -40,15 +39,7 @@ public record Effect(
 
     /** Returns the marks to store, given the value before the change. Offsets wrap as {@code long} sums do. */
     public List<Mark> marksFrom(long before) {
-        return marks.stream()
-                .map(mark -> mark.result().isEmpty()
-                        ? mark
-                        : new Mark(
-                                mark.name(),
-                                mark.delta(),
-                                OptionalLong.of(before + mark.result().getAsLong()),
-                                mark.expiresAt()))
-                .toList();
+        return marks.stream().map(mark -> mark.shiftedBy(before)).toList();
     }
 
     private static Instant later(Instant one, Instant other) {

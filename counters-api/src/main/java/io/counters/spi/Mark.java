@@ -18,4 +18,9 @@ public record Mark(String name, long delta, OptionalLong result, Optional<Instan
     public boolean isExpired(Instant now) {
         return expiresAt.isPresent() && !expiresAt.get().isAfter(now);
     }
+
+    /** Returns this mark with its result, if it has one, moved by {@code offset}. It wraps as {@code long} sums do. */
+    public Mark shiftedBy(long offset) {
+        return result.isEmpty() ? this : new Mark(name, delta, OptionalLong.of(result.getAsLong() + offset), expiresAt);
+    }
 }

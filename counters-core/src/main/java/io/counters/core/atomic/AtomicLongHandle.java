@@ -1,0 +1,215 @@
+package io.counters.core.atomic;
+
+import io.counters.AtomicLongOptions;
+import io.counters.CounterKind;
+import io.counters.CounterNotFoundException;
+import io.counters.CounterOutOfRangeException;
+import io.counters.DistributedAtomicLong;
+import io.counters.core.call.Call;
+import io.counters.core.call.Subject;
+import io.counters.core.store.Keys;
+import io.counters.core.write.Draft;
+import io.counters.core.write.Engine;
+import io.counters.core.write.IfAbsent;
+import io.counters.core.write.KeyedAdd;
+import io.counters.core.write.Operation;
+import io.counters.spi.Mark;
+import io.counters.spi.NewCell;
+import io.counters.spi.StoredFormat;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** Each method is one operation on one cell. */
+public final class AtomicLongHandle implements DistributedAtomicLong {
+    private final Engine engine;
+    private final Subject subject;
+    private final String key;
+    private final AtomicLongOptions options;
+
+    public AtomicLongHandle(Engine engine, String name, AtomicLongOptions options) {
+        this.engine = engine;
+        this.subject = Subject.of(CounterKind.ATOMIC_LONG, name);
+        this.key = engine.keys().of(Keys.Kind.LONG, name);
+        this.options = Objects.requireNonNull(options, "options");
+    }
+
+    @Override
+    public DistributedAtomicLong start() {
+        return run(
+                "start",
+                call -> step(call, draft -> {
+                    draft.requireCell();
+                    return this;
+                }));
+    }
+
+    @Override
+    public long get() {
+        return run("get", call -> step(call, Draft::value));
+    }
+
+    @Override
+    public long increment() {
+        return add(1);
+    }
+
+    @Override
+    public long decrement() {
+        return add(-1);
+    }
+
+    @Override
+    public long add(long delta) {
+        return run("add", call -> adding(call, delta));
+    }
+
+    @Override
+    public long add(long delta, String idempotencyKey) {
+        KeyedAdd add = keyed(delta, idempotencyKey);
+        return run("add", call -> adding(call, add));
+    }
+
+    @Override
+    public long subtract(long delta) {
+        if (delta != Long.MIN_VALUE) {
+            return add(-delta);
+        }
+        // The one delta with no negative: it is added in two parts.
+        return run(
+                "add",
+                call -> step(call, draft -> {
+                    long max = options.maxValue();
+                    if (max < 0 || !draft.within(Long.MIN_VALUE, max + Long.MIN_VALUE)) {
+                        throw outOfRange(call, "subtracting " + delta);
+                    }
+                    draft.tryAdd(Long.MAX_VALUE);
+                    draft.tryAdd(1);
+                    return draft.value();
+                }));
+    }
+
+    @Override
+    public OptionalLong tryAdd(long delta) {
+        return run("try_add", call -> step(call, draft -> tryAdd(draft, delta)));
+    }
+
+    @Override
+    public OptionalLong tryAdd(long delta, String idempotencyKey) {
+        KeyedAdd add = keyed(delta, idempotencyKey);
+        return run("try_add", call -> step(call, List.of(add.key()), false, draft -> tryAdd(draft, call, add)));
+    }
+
+    @Override
+    public boolean compareAndSet(long expected, long value) {
+        return run(
+                "compare_and_set",
+                call -> step(call, List.of(), true, draft -> {
+                    boolean equal = draft.within(expected, expected);
+                    if (equal) {
+                        set(draft, call, value);
+                    }
+                    return equal;
+                }));
+    }
+
+    @Override
+    public void set(long value) {
+        getAndSet(value);
+    }
+
+    @Override
+    public long getAndSet(long value) {
+        return run("set", call -> step(call, List.of(), true, draft -> set(draft, call, value)));
+    }
+
+    @Override
+    public CompletableFuture<Long> addAsync(long delta) {
+        return engine.calls().async(subject, "add", call -> engine.lanes().submit(call, key, adding(call, delta)));
+    }
+
+    @Override
+    public CompletableFuture<Long> addAsync(long delta, String idempotencyKey) {
+        KeyedAdd add = keyed(delta, idempotencyKey);
+        return engine.calls().async(subject, "add", call -> engine.lanes().submit(call, key, adding(call, add)));
+    }
+
+    private <R> R run(String operation, Function<Call, Operation<R>> step) {
+        return engine.calls().sync(subject, operation, call -> engine.lanes().submit(call, key, step.apply(call)));
+    }
+
+    private <R> Operation<R> step(Call call, Function<Draft, R> body) {
+        return step(call, List.of(), false, body);
+    }
+
+    private <R> Operation<R> step(Call call, List<String> marks, boolean assigns, Function<Draft, R> body) {
+        return Operation.of(marks, assigns, body, now -> {
+            if (!options.createsIfAbsent()) {
+                throw new CounterNotFoundException(call.describe("it was never created, has expired or was deleted;"
+                        + " create it through a handle without mustExist()"));
+            }
+            Optional<Instant> expiry = options.expireAfterCreate().map(now::plus);
+            return new IfAbsent.StartFrom<>(new NewCell(key, options.initialValue(), Map.of(), now, expiry));
+        });
+    }
+
+    private KeyedAdd keyed(long delta, String idempotencyKey) {
+        return new KeyedAdd(idempotencyKey, delta, options.keyRetention());
+    }
+
+    private Operation<Long> adding(Call call, long delta) {
+        return step(call, draft -> tryAdd(draft, delta).orElseThrow(() -> outOfRange(call, "adding " + delta)));
+    }
+
+    private Operation<Long> adding(Call call, KeyedAdd add) {
+        return step(
+                call,
+                List.of(add.key()),
+                false,
+                draft -> tryAdd(draft, call, add).orElseThrow(() -> outOfRange(call, "adding " + add.delta())));
+    }
+
+    private OptionalLong tryAdd(Draft draft, long delta) {
+        return draft.tryAdd(delta, options.minValue(), options.maxValue())
+                ? OptionalLong.of(draft.value())
+                : OptionalLong.empty();
+    }
+
+    private OptionalLong tryAdd(Draft draft, Call call, KeyedAdd add) {
+        Optional<Mark> earlier = add.earlier(draft, call);
+        if (earlier.isPresent()) {
+            return OptionalLong.of(StoredFormat.decode(earlier.get().result()::getAsLong));
+        }
+        OptionalLong result = tryAdd(draft, add.delta());
+        if (result.isPresent()) {
+            add.record(draft, result);
+        }
+        return result;
+    }
+
+    /** A value beyond a bound is still allowed if it is no further out than the present one. */
+    private long set(Draft draft, Call call, long value) {
+        if ((value > options.maxValue() && !draft.within(value, Long.MAX_VALUE))
+                || (value < options.minValue() && !draft.within(Long.MIN_VALUE, value))) {
+            throw outOfRange(call, "setting it to " + value);
+        }
+        long before = draft.value();
+        draft.set(value);
+        return before;
+    }
+
+    private CounterOutOfRangeException outOfRange(Call call, String action) {
+        return new CounterOutOfRangeException(call.describe(action + " would leave the range from " + options.minValue()
+                + " to " + options.maxValue() + ", so nothing changed"));
+    }
+
+    @Override
+    public String toString() {
+        return subject.toString();
+    }
+}

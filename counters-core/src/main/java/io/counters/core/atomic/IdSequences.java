@@ -1,0 +1,98 @@
+package io.counters.core.atomic;
+
+import io.counters.CounterKind;
+import io.counters.CounterOutOfRangeException;
+import io.counters.IdSequence;
+import io.counters.StoreUnavailableException;
+import io.counters.core.call.Call;
+import io.counters.core.call.Calls;
+import io.counters.core.call.Recent;
+import io.counters.core.call.Subject;
+import io.counters.core.store.Keys;
+import io.counters.core.write.Engine;
+import io.counters.core.write.IfAbsent;
+import io.counters.core.write.Operation;
+import io.counters.spi.NewCell;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** One client's reserved blocks of ids. Handles of one name share a block, so a new handle wastes none. */
+public final class IdSequences {
+    private static final int REMEMBERED_BLOCKS = 10_000;
+
+    /** The ids up to {@code last}, of which the highest {@code left} are unused. */
+    private record Block(long last, AtomicLong left) {
+        OptionalLong take() {
+            long after = left.decrementAndGet();
+            return after < 0 ? OptionalLong.empty() : OptionalLong.of(last - after);
+        }
+    }
+
+    private final Engine engine;
+    private final Map<String, CompletableFuture<Block>> blocks = Recent.map(REMEMBERED_BLOCKS);
+
+    public IdSequences(Engine engine) {
+        this.engine = engine;
+    }
+
+    public IdSequence handle(String name, int blockSize) {
+        Subject subject = Subject.of(CounterKind.ID_SEQUENCE, name);
+        if (blockSize < 1) {
+            throw new IllegalArgumentException(
+                    "The block size of " + subject + " must be at least 1, not " + blockSize);
+        }
+        return () -> engine.calls().sync(subject, "next", call -> next(call, blockSize));
+    }
+
+    public void forget(String name) {
+        blocks.remove(name);
+    }
+
+    private CompletableFuture<Long> next(Call call, int blockSize) {
+        if (call.isOver(engine.context().nanoTime())) {
+            throw call.timedOut();
+        }
+        if (blockSize == 1) {
+            // Nothing to share, and concurrent callers can ride in one batch.
+            return reserve(call, 1).thenApply(Block::last);
+        }
+        String name = call.subject().name();
+        // Under a call of its own, so that this caller's interrupt fails no other.
+        CompletableFuture<Block> current =
+                blocks.computeIfAbsent(name, key -> reserve(engine.calls().background(call.subject()), blockSize));
+        return current.thenApply(Block::take)
+                .exceptionally(failure -> {
+                    blocks.remove(name, current);
+                    // The reservation may have been made for an earlier call, whose time ran out before this one's.
+                    if (Calls.unwrap(failure) instanceof StoreUnavailableException) {
+                        return OptionalLong.empty();
+                    }
+                    throw new CompletionException(Calls.unwrap(failure));
+                })
+                .thenCompose(id -> {
+                    if (id.isPresent()) {
+                        return CompletableFuture.completedFuture(id.getAsLong());
+                    }
+                    blocks.remove(name, current);
+                    return next(call, blockSize);
+                });
+    }
+
+    /** A block whose reply is lost for good is only a gap, so reserving one never leaves a call in doubt. */
+    private CompletableFuture<Block> reserve(Call call, int size) {
+        String key = engine.keys().of(Keys.Kind.SEQUENCE, call.subject().name());
+        Operation<Long> reserve = Operation.of(
+                draft -> {
+                    if (!draft.tryAdd(size)) {
+                        throw new CounterOutOfRangeException(call.describe("no block of " + size + " ids is left"));
+                    }
+                    return draft.value();
+                },
+                now -> new IfAbsent.StartFrom<>(new NewCell(key, 0, Map.of(), now, Optional.empty())));
+        return engine.lanes().prepare(call, key, reserve).thenApply(last -> new Block(last, new AtomicLong(size)));
+    }
+}

@@ -1,0 +1,201 @@
+package io.counters.core.call;
+
+import io.micrometer.core.instrument.Tags;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs calls. A call's body returns a future without blocking; the synchronous form waits for it, and the
+ * asynchronous one hands it on. No store I/O runs on a caller's thread, so its timeout and interrupt always work and
+ * never reach another caller's request.
+ */
+public final class Calls {
+    private static final long MAX_GRACE = TimeUnit.MILLISECONDS.toNanos(50);
+
+    private final Context context;
+    private final Connection connection;
+    private final Callbacks callbacks;
+    private final AsyncCalls asyncCalls;
+    private final long grace;
+    private final AtomicInteger active = new AtomicInteger();
+    private final CompletableFuture<Void> drained = new CompletableFuture<>();
+    private final Set<CompletableFuture<?>> openEnded = ConcurrentHashMap.newKeySet();
+    private volatile boolean closed;
+
+    public Calls(Context context, Connection connection, Callbacks callbacks, int maxQueued) {
+        this.context = context;
+        this.connection = connection;
+        this.callbacks = callbacks;
+        this.grace = Math.min(MAX_GRACE, context.timeout().toNanos() / 10);
+        this.asyncCalls = new AsyncCalls(context, callbacks, maxQueued, grace / 2);
+        context.meters().gauge("counters.queue.depth", "Calls accepted and not yet ended", Tags.empty(), active::get);
+    }
+
+    /** Runs a call and waits for it. */
+    public <T> T sync(Subject subject, String operation, Function<Call, CompletableFuture<T>> body) {
+        long began = context.nanoTime();
+        Call call = accept(subject, began);
+        RuntimeException failure = null;
+        try {
+            if (Thread.currentThread().isInterrupted()) {
+                throw call.failed("interrupted", new InterruptedException());
+            }
+            return join(call, body.apply(call));
+        } catch (RuntimeException e) {
+            failure = call.explain(e);
+            // It was made on a worker, whose stack says nothing of who called.
+            failure.fillInStackTrace();
+            throw failure;
+        } finally {
+            context.meters().call(subject, operation, failure, context.nanoTime() - began);
+            leave();
+        }
+    }
+
+    /** Runs a call whose body blocks, and waits for it. */
+    public <T> T blocking(Subject subject, String operation, Function<Call, T> body) {
+        return sync(subject, operation, call -> job(call, () -> body.apply(call)));
+    }
+
+    /** Starts a call. It blocks only while too many are queued. */
+    public <T> CompletableFuture<T> async(
+            Subject subject, String operation, Function<Call, CompletableFuture<T>> body) {
+        long began = context.nanoTime();
+        return asyncCalls.start(accept(subject, began), body, failure -> {
+            context.meters().call(subject, operation, failure, context.nanoTime() - began);
+            leave();
+        });
+    }
+
+    /** Runs a blocking step of a call on a worker. The step may wait for lanes, but not for another job. */
+    public <T> CompletableFuture<T> job(Call call, Supplier<T> step) {
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    if (call.isOver(context.nanoTime())) {
+                        throw call.timedOut();
+                    }
+                    return step.get();
+                },
+                task -> context.scheduler().execute(Scheduler.Pool.JOBS, task));
+    }
+
+    /** Waits for a step of a call, until the call's time is up. */
+    public <T> T join(Call call, CompletableFuture<T> step) {
+        try {
+            context.scheduler().await(step, call.deadline() + grace - context.nanoTime());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            if (!step.isDone()) {
+                throw call.failed("interrupted", e);
+            }
+        }
+        if (!step.isDone()) {
+            throw call.timedOut();
+        }
+        return result(step);
+    }
+
+    /** Returns the result of a future that is done, or throws its failure. */
+    public static <T> T result(CompletableFuture<T> done) {
+        try {
+            return done.join();
+        } catch (CompletionException e) {
+            throw unwrap(e) instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
+    /** Returns a call of the library's own, which closing does not wait for. */
+    public Call background(Subject subject) {
+        return background(subject, context.timeout());
+    }
+
+    public Call background(Subject subject, Duration timeout) {
+        return new Call(subject, context, connection, context.nanoTime() + timeout.toNanos());
+    }
+
+    /** Returns a future for work that no deadline bounds. Closing the client fails it. */
+    public <T> CompletableFuture<T> untilClosed() {
+        CompletableFuture<T> future = new CompletableFuture<>();
+        openEnded.add(future);
+        whenDone(future, (result, failure) -> openEnded.remove(future));
+        if (closed) {
+            future.completeExceptionally(closedException());
+        }
+        return future;
+    }
+
+    /** Returns a copy of the future that is safe to give to the application: its callbacks hold up no worker. */
+    public <T> CompletableFuture<T> forApplication(CompletableFuture<T> future) {
+        CompletableFuture<T> copy = new CompletableFuture<>();
+        whenDone(future, (result, failure) -> callbacks.run(() -> complete(copy, result, failure)));
+        return copy;
+    }
+
+    /** Runs a quick action when the future ends, giving it any failure unwrapped. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The action handles the failure.
+    public static <T> void whenDone(CompletableFuture<T> future, BiConsumer<T, @Nullable Throwable> action) {
+        future.whenComplete((result, failure) -> action.accept(result, failure == null ? null : unwrap(failure)));
+    }
+
+    /** Ends the future with the failure if there is one, and otherwise with the result. */
+    public static <T> void complete(CompletableFuture<T> future, @Nullable T result, @Nullable Throwable failure) {
+        if (failure == null) {
+            future.complete(result);
+        } else {
+            future.completeExceptionally(failure);
+        }
+    }
+
+    public static Throwable unwrap(Throwable failure) {
+        Throwable cause = failure.getCause();
+        return failure instanceof CompletionException && cause != null ? cause : failure;
+    }
+
+    public void checkOpen() {
+        if (closed) {
+            throw closedException();
+        }
+    }
+
+    private Call accept(Subject subject, long began) {
+        active.incrementAndGet();
+        if (closed) {
+            leave();
+            throw closedException();
+        }
+        return new Call(subject, context, connection, began + context.timeout().toNanos() - grace);
+    }
+
+    private void leave() {
+        if (active.decrementAndGet() == 0 && closed) {
+            drained.complete(null);
+        }
+    }
+
+    private IllegalStateException closedException() {
+        return new IllegalStateException("This client of " + context.location() + " is closed");
+    }
+
+    /** Refuses new calls, waits for the accepted ones, and fails the work that has no deadline. */
+    public void close() {
+        active.incrementAndGet();
+        closed = true;
+        leave();
+        try {
+            context.scheduler().await(drained, context.timeout().toNanos());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        asyncCalls.abandonAll();
+        openEnded.forEach(future -> future.completeExceptionally(closedException()));
+    }
+}

@@ -1,0 +1,141 @@
+package io.counters.core.call;
+
+import io.counters.ConnectionState;
+import io.counters.CountersException;
+import io.counters.Subscription;
+import io.micrometer.core.instrument.Tags;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What requests have shown of the store, and the listeners to that and to background errors. Thread-safe. */
+public final class Connection {
+    private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
+
+    /** One lost reply is no outage. */
+    private static final int FAILURES_TO_DISCONNECT = 2;
+
+    /** Errors for a listener that is this far behind are only logged. */
+    private static final int MAX_WAITING_ERRORS = 1_000;
+
+    private final Context context;
+    private final Callbacks callbacks;
+    private final List<Consumer<ConnectionState>> stateListeners = new CopyOnWriteArrayList<>();
+    private final List<Consumer<CountersException>> errorListeners = new CopyOnWriteArrayList<>();
+    private final AtomicInteger waitingErrors = new AtomicInteger();
+    private CompletableFuture<?> lastNotice = CompletableFuture.completedFuture(null);
+    private int failures;
+    private volatile ConnectionState state = ConnectionState.CONNECTING;
+    private volatile @Nullable Throwable lastFailure;
+
+    public Connection(Context context, Callbacks callbacks) {
+        this.context = context;
+        this.callbacks = callbacks;
+        for (ConnectionState each : ConnectionState.values()) {
+            context.meters()
+                    .gauge(
+                            "counters.connection.state",
+                            "1 for the state that the client is in",
+                            Tags.of("state", each.name().toLowerCase(Locale.ROOT)),
+                            () -> state == each ? 1 : 0);
+        }
+    }
+
+    public ConnectionState state() {
+        return state;
+    }
+
+    /** Returns why the latest request failed, or null if it was answered. */
+    public @Nullable Throwable lastFailure() {
+        return lastFailure;
+    }
+
+    public void answered() {
+        if (lastFailure != null || state != ConnectionState.CONNECTED) {
+            synchronized (this) {
+                failures = 0;
+                lastFailure = null;
+                moveTo(ConnectionState.CONNECTED);
+            }
+        }
+    }
+
+    public synchronized void failed(Throwable failure) {
+        lastFailure = failure;
+        if (++failures >= FAILURES_TO_DISCONNECT) {
+            moveTo(ConnectionState.DISCONNECTED);
+        }
+    }
+
+    public synchronized void close() {
+        moveTo(ConnectionState.CLOSED);
+    }
+
+    private void moveTo(ConnectionState next) {
+        if (state == next || state == ConnectionState.CLOSED) {
+            return;
+        }
+        if (next == ConnectionState.DISCONNECTED) {
+            LOG.warn("{} does not answer, and is being retried: {}", context.location(), String.valueOf(lastFailure));
+        } else if (next == ConnectionState.CONNECTED && state == ConnectionState.DISCONNECTED) {
+            LOG.info("{} answers again", context.location());
+        }
+        state = next;
+        if (hasStateListeners()) {
+            lastNotice = lastNotice.thenRunAsync(() -> tell(stateListeners, next), callbacks::run);
+        }
+    }
+
+    public boolean hasStateListeners() {
+        return !stateListeners.isEmpty();
+    }
+
+    public Subscription onState(Consumer<ConnectionState> listener) {
+        return subscribe(stateListeners, listener);
+    }
+
+    public Subscription onError(Consumer<CountersException> listener) {
+        return subscribe(errorListeners, listener);
+    }
+
+    /** Reports the failure of a call that nobody waits for. */
+    public void backgroundError(Call call, Throwable cause) {
+        if (state == ConnectionState.CLOSED) {
+            return;
+        }
+        RuntimeException failure = call.explain(cause);
+        CountersException error =
+                failure instanceof CountersException known ? known : call.failed(failure.toString(), failure);
+        LOG.debug("Background work failed", error);
+        if (!errorListeners.isEmpty() && waitingErrors.get() < MAX_WAITING_ERRORS) {
+            waitingErrors.incrementAndGet();
+            callbacks.run(() -> {
+                tell(errorListeners, error);
+                waitingErrors.decrementAndGet();
+            });
+        }
+    }
+
+    private static <T> Subscription subscribe(List<Consumer<T>> listeners, Consumer<T> listener) {
+        // A wrapper of its own, so that one listener can hold two subscriptions.
+        Consumer<T> entry = listener::accept;
+        listeners.add(entry);
+        return () -> listeners.remove(entry);
+    }
+
+    private static <T> void tell(List<Consumer<T>> listeners, T news) {
+        for (Consumer<T> listener : listeners) {
+            try {
+                listener.accept(news);
+            } catch (RuntimeException | Error e) {
+                LOG.warn("A listener threw", e);
+            }
+        }
+    }
+}

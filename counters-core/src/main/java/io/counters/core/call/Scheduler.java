@@ -1,0 +1,36 @@
+package io.counters.core.call;
+
+import io.counters.Subscription;
+import java.util.concurrent.CompletableFuture;
+
+/** All of the client's threads, waiting and elapsed time, so that a simulation can replace them. */
+public interface Scheduler extends AutoCloseable {
+    /** A task may wait only for tasks of a pool listed before its own, so no pool can deadlock. */
+    enum Pool {
+        /** Sends batches. */
+        LANES,
+        /** Runs the blocking steps of calls, and polls. */
+        JOBS,
+        /** Runs work that no deadline bounds. */
+        BACKGROUND,
+        /** Runs the application's callbacks. */
+        CALLBACKS
+    }
+
+    long nanoTime();
+
+    /** Runs the task, or drops it once closed. */
+    void execute(Pool pool, Runnable task);
+
+    /** Runs a task that never blocks after a delay, or drops it once closed. */
+    Subscription schedule(long nanos, Runnable task);
+
+    void sleep(long nanos) throws InterruptedException;
+
+    /** Returns when the future is done, in any way, or the time is up. */
+    void await(CompletableFuture<?> future, long nanos) throws InterruptedException;
+
+    /** Interrupts the library's own tasks, lets callbacks finish, and waits for the threads to end. */
+    @Override
+    void close();
+}

@@ -1,0 +1,118 @@
+package io.counters.core.latch;
+
+import io.counters.CounterOutOfRangeException;
+import io.counters.LatchAbortedException;
+import io.counters.LatchNotFoundException;
+import io.counters.core.call.Call;
+import io.counters.core.call.Subject;
+import io.counters.core.call.Text;
+import io.counters.core.write.Draft;
+import io.counters.spi.Cell;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One incarnation of a latch, as one site's client works it. Every method fails once the incarnation is gone. */
+sealed interface Latch permits SiteLatch, SpanningLatch {
+    /** The attribute that holds the reason for an abort. */
+    String ABORTED = "aborted";
+
+    /** What counting a task up found. */
+    enum Start {
+        NEW,
+        PENDING,
+        FINISHED;
+
+        static Start of(boolean started, boolean finished) {
+            return finished ? FINISHED : started ? PENDING : NEW;
+        }
+    }
+
+    /** What counting down found. */
+    enum Finish {
+        REPEATED,
+        COUNTED,
+        /** Counted, and the count may be zero, so this client's waiters should look. */
+        MAYBE_LAST
+    }
+
+    /**
+     * What a waiter needs to know.
+     *
+     * @param zeroToken changes each time that the count touches zero; empty where no zero can be missed
+     */
+    record Progress(boolean atZero, String zeroToken, Optional<String> abortReason) {}
+
+    /** Returns the cell that was created first; only its fixed parts are up to date. */
+    Cell head();
+
+    Subject subject();
+
+    Definition definition();
+
+    /** Returns the cells whose changes matter to a waiter. */
+    List<String> keys();
+
+    /** Returns the cells that record tasks at this stage. */
+    List<String> taskKeys(Stage stage);
+
+    /** Works out the progress from a read of {@link #keys}, reading further if it must. */
+    CompletableFuture<Progress> progress(Map<String, Cell> cells);
+
+    /** Blocks to read {@link #keys}. */
+    Map<String, Cell> readCells(Call call);
+
+    CompletableFuture<Description> describe(Call call);
+
+    /** Counts a task, or an anonymous one if it is null. */
+    CompletableFuture<Finish> countDown(Call call, @Nullable String task);
+
+    CompletableFuture<?> countUp(Call call);
+
+    /** Counts up to 50 distinct tasks up. */
+    CompletableFuture<List<Start>> countUp(Call call, List<String> tasks);
+
+    CompletableFuture<?> abort(Call call, String reason);
+
+    /** Blocks. */
+    void delete(Call call);
+
+    /** Returns the head among these cells, if it is still this incarnation's. */
+    default Optional<Cell> headIn(Map<String, Cell> cells) {
+        return Optional.ofNullable(cells.get(head().key())).filter(cell -> cell.epoch() == head().epoch());
+    }
+
+    static LatchNotFoundException gone(Call call) {
+        return new LatchNotFoundException(
+                call.describe("it has expired or was deleted; a new latch of this name needs a new handle"));
+    }
+
+    static LatchAbortedException aborted(Call call, String reason) {
+        return new LatchAbortedException(call.describe("it was aborted: " + Text.quoted(reason)), reason);
+    }
+
+    static Optional<String> abortReason(Cell cell) {
+        return Optional.ofNullable(cell.attributes().get(ABORTED));
+    }
+
+    /** Counts the new ones among these tasks up, all or none. */
+    static void recordStarts(Draft draft, Call call, List<String> tasks, List<Start> starts) {
+        List<String> added = IntStream.range(0, tasks.size())
+                .filter(i -> starts.get(i) == Start.NEW)
+                .mapToObj(tasks::get)
+                .toList();
+        if (!added.isEmpty()) {
+            add(draft, call, added.size());
+            added.forEach(task -> Stage.STARTED.record(draft, task, true));
+        }
+    }
+
+    static void add(Draft draft, Call call, long delta) {
+        if (!draft.tryAdd(delta)) {
+            throw new CounterOutOfRangeException(call.describe("its count would overflow, so nothing changed"));
+        }
+    }
+}

@@ -1,0 +1,227 @@
+package io.counters.core.latch;
+
+import io.counters.CounterKind;
+import io.counters.DistributedCountDownLatch;
+import io.counters.DistributedCountUpDownLatch;
+import io.counters.LatchAlreadyExistsException;
+import io.counters.LatchDescription;
+import io.counters.LatchLevel;
+import io.counters.LatchNotFoundException;
+import io.counters.LatchOptions;
+import io.counters.core.call.Call;
+import io.counters.core.call.Subject;
+import io.counters.core.call.Text;
+import io.counters.core.store.Keys;
+import io.counters.core.write.Engine;
+import io.counters.core.write.Operation;
+import io.counters.spi.Cell;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** One client's latches: finds them by name, creates them and removes them. */
+public final class Latches {
+    private static final String DEFAULT_SITE = "default";
+
+    private final Engine engine;
+    private final Waiters waiters;
+    private final String site;
+    private final boolean siteIsExplicit;
+
+    public Latches(Engine engine, Subject namespace, Optional<String> site, Duration pollInterval) {
+        this.engine = engine;
+        this.waiters = new Waiters(engine, namespace, pollInterval);
+        this.site = site.orElse(DEFAULT_SITE);
+        this.siteIsExplicit = site.isPresent();
+    }
+
+    public DistributedCountDownLatch countDown(String name) {
+        return new LatchHandle(engine, waiters, subject(name), this::require);
+    }
+
+    public DistributedCountUpDownLatch upDown(String name) {
+        return new UpDownHandle(
+                engine,
+                waiters,
+                subject(name),
+                call -> require(call).thenApply(latch -> {
+                    if (!latch.definition().upDown()) {
+                        throw new LatchNotFoundException(
+                                call.describe("it is a count-down latch, not an up-down one; use getCountDownLatch"));
+                    }
+                    return latch;
+                }));
+    }
+
+    public DistributedCountDownLatch createCountDown(String name, long count, LatchOptions options, boolean mayJoin) {
+        Definition wanted = define(false, count, options);
+        Latch latch = create(name, wanted, found -> mayJoin && found.hasShapeOf(wanted) && found.count() == count);
+        return new LatchHandle(engine, waiters, latch.subject(), call -> CompletableFuture.completedFuture(latch));
+    }
+
+    /** With no count, it starts at zero and joins a latch that started at any. */
+    public DistributedCountUpDownLatch createUpDown(String name, OptionalLong count, LatchOptions options) {
+        Definition wanted = define(true, count.orElse(0), options);
+        Latch latch =
+                create(name, wanted, found -> found.hasShapeOf(wanted) && found.count() == count.orElse(found.count()));
+        return new UpDownHandle(engine, waiters, latch.subject(), call -> CompletableFuture.completedFuture(latch));
+    }
+
+    private Definition define(boolean upDown, long count, LatchOptions options) {
+        if (count < 0) {
+            throw new IllegalArgumentException("A latch's count cannot be negative, but is " + count);
+        }
+        List<String> sites =
+                options.sites().stream().map(Text::site).distinct().sorted().toList();
+        if (options.level() == LatchLevel.DC) {
+            if (!sites.isEmpty()) {
+                throw new IllegalArgumentException("Only an XDC latch has sites; add withLevel(LatchLevel.XDC)");
+            }
+            sites = List.of(site);
+        } else if (!siteIsExplicit) {
+            throw new IllegalArgumentException("An XDC latch needs a client with a site; set one on the builder");
+        } else if (!sites.contains(site)) {
+            throw new IllegalArgumentException(
+                    "An XDC latch needs withSites, naming this client's site, " + Text.quoted(site) + ", among them");
+        }
+        return new Definition(upDown, count, options.level(), sites, site, options.expireAfterWrite());
+    }
+
+    private Latch create(String name, Definition wanted, Predicate<Definition> mayJoin) {
+        String creator = engine.context().token();
+        String key = key(wanted.level(), name);
+        return engine.calls().blocking(subject(name), "create", call -> {
+            Latch latch = findLive(call).orElseGet(() -> {
+                Operation<Cell> open = Operation.open(now -> wanted.blank(key, creator, now));
+                return latch(engine.calls().join(call, engine.lanes().submit(call, key, open)), wanted.level());
+            });
+            if (!Definition.wasCreatedBy(latch.head(), creator) && !mayJoin.test(latch.definition())) {
+                throw new LatchAlreadyExistsException(call.describe("the name is taken by one " + latch.definition()
+                        + "; join it with getOrCreate and the same settings, or delete it first"));
+            }
+            return latch;
+        });
+    }
+
+    /** Blocks. An expired XDC latch is removed, whichever site's it is, since its name is wanted. */
+    private Optional<Latch> findLive(Call call) {
+        return engine.calls().join(call, find(call)).filter(latch -> {
+            try {
+                latch.readCells(call);
+                return true;
+            } catch (LatchNotFoundException e) {
+                latch.delete(call.aside());
+                return false;
+            }
+        });
+    }
+
+    private CompletableFuture<Optional<Latch>> find(Call call) {
+        return find(call, LatchLevel.DC)
+                .thenCompose(
+                        own -> own.isPresent() ? CompletableFuture.completedFuture(own) : find(call, LatchLevel.XDC));
+    }
+
+    private CompletableFuture<Optional<Latch>> find(Call call, LatchLevel level) {
+        return engine.lanes()
+                .prepare(call, key(level, call.subject().name()), Operation.find())
+                .thenApply(found -> found.map(cell -> latch(cell, level)));
+    }
+
+    private CompletableFuture<Latch> require(Call call) {
+        return find(call)
+                .thenApply(found -> found.orElseThrow(() -> new LatchNotFoundException(call.describe("site "
+                        + Text.quoted(site) + " has no such latch: it is not created yet, has expired or was deleted."
+                        + " If its creator is still to come, try again"))));
+    }
+
+    private Latch latch(Cell head, LatchLevel level) {
+        Subject subject = subject(Keys.address(head).name());
+        Definition definition = Definition.of(head, level);
+        return level == LatchLevel.DC
+                ? new SiteLatch(engine, subject, head, definition)
+                : new SpanningLatch(engine, subject, head, definition, site);
+    }
+
+    private String key(LatchLevel level, String name) {
+        return level == LatchLevel.DC
+                ? engine.keys().of(Keys.Kind.LATCH, site, name)
+                : engine.keys().of(Keys.Kind.XDC_LATCH, name);
+    }
+
+    public LatchDescription describe(String name) {
+        return engine.calls()
+                .sync(subject(name), "describe", call -> require(call).thenCompose(latch -> latch.describe(call)));
+    }
+
+    public void delete(String name) {
+        engine.calls().blocking(subject(name), "delete", call -> {
+            Optional<Latch> found = engine.calls().join(call, find(call));
+            found.ifPresent(latch -> {
+                latch.delete(call);
+                waiters.urge(latch);
+            });
+            return found;
+        });
+    }
+
+    /** Lists the latches that this site can use. */
+    public Stream<String> list(Subject namespace, String prefix) {
+        return Stream.concat(list(namespace, LatchLevel.DC, prefix), list(namespace, LatchLevel.XDC, prefix));
+    }
+
+    private Stream<String> list(Subject namespace, LatchLevel level, String prefix) {
+        return engine.cells()
+                .list(namespace, "list", key(level, prefix))
+                .filter(head -> level == LatchLevel.DC
+                        ? !head.isExpired(engine.context().now())
+                        : isLive(head, "list"))
+                .map(head -> Keys.address(head).name());
+    }
+
+    /** Looking at an XDC latch is also what expires it. */
+    private boolean isLive(Cell head, String operation) {
+        Latch latch = latch(head, LatchLevel.XDC);
+        try {
+            engine.calls().blocking(latch.subject(), operation, latch::readCells);
+            return true;
+        } catch (LatchNotFoundException e) {
+            return false;
+        }
+    }
+
+    /** Returns what the keys of this site's DC latches start with. Another site's may be fresher than they look. */
+    public String ownPrefix() {
+        return key(LatchLevel.DC, "");
+    }
+
+    /** Expires an XDC latch if it is due, and returns whether its head went. */
+    public boolean sweepHead(Cell head) {
+        return !isLive(head, "sweep")
+                && Definition.of(head, LatchLevel.XDC).home().equals(site);
+    }
+
+    /** Removes a cell of this site's whose XDC latch is gone, and returns whether it did. */
+    public boolean sweepPart(Cell part) {
+        String name = Keys.address(part).name();
+        return Parts.siteOf(part).equals(site)
+                && engine.calls().blocking(subject(name), "sweep", call -> {
+                    boolean orphan = engine.cells()
+                            .read(call, key(LatchLevel.XDC, name))
+                            .filter(head -> Parts.belongsTo(part, head))
+                            .isEmpty();
+                    if (orphan) {
+                        engine.cells().delete(call, part);
+                    }
+                    return orphan;
+                });
+    }
+
+    private static Subject subject(String name) {
+        return Subject.of(CounterKind.LATCH, name);
+    }
+}

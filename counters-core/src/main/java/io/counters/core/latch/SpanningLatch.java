@@ -1,0 +1,235 @@
+package io.counters.core.latch;
+
+import io.counters.core.call.Call;
+import io.counters.core.call.Subject;
+import io.counters.core.call.Text;
+import io.counters.core.latch.Parts.Role;
+import io.counters.core.write.Draft;
+import io.counters.core.write.Engine;
+import io.counters.core.write.IfAbsent;
+import io.counters.core.write.Operation;
+import io.counters.spi.Cell;
+import io.counters.spi.NewCell;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An XDC latch: a head that never changes, and {@link Parts} that each site writes for itself. Whatever has not
+ * replicated yet is missing from a read, so a count-down is only ever seen late, never early.
+ */
+record SpanningLatch(Engine engine, Subject subject, Cell head, Definition definition, String site) implements Latch {
+    /** Confirming a zero reads every task, which a waiter's poll may take this many timeouts to do. */
+    private static final int SCAN_TIMEOUTS = 30;
+
+    @Override
+    public List<String> keys() {
+        Stream<String> parts = Arrays.stream(Role.values()).flatMap(role -> keys(role).stream());
+        return Stream.concat(Stream.of(head.key()), parts).toList();
+    }
+
+    @Override
+    public List<String> taskKeys(Stage stage) {
+        return keys(Role.of(stage));
+    }
+
+    private List<String> keys(Role role) {
+        return definition.sites().stream()
+                .map(each -> Parts.key(engine.keys(), head, role, each))
+                .toList();
+    }
+
+    private String ownKey(Role role) {
+        return Parts.key(engine.keys(), head, role, site);
+    }
+
+    private List<String> otherSitesKeys(Role role) {
+        return keys(role).stream().filter(key -> !key.equals(ownKey(role))).toList();
+    }
+
+    @Override
+    public CompletableFuture<Progress> progress(Map<String, Cell> cells) {
+        Parts seen = parts(cells);
+        if (headIn(cells).isPresent() && !seen.isExpired(engine.context().now()) && seen.leastCount() > 0) {
+            return CompletableFuture.completedFuture(new Progress(false, "", seen.abortReason()));
+        }
+        Call call =
+                engine.calls().background(subject, engine.context().timeout().multipliedBy(SCAN_TIMEOUTS));
+        return describe(call).thenApply(now -> new Progress(now.count() == 0, "", now.abortReason()));
+    }
+
+    /**
+     * Evidence of work done is read before evidence of work begun. So whatever a finished task began at this site is
+     * seen too, and the count is never less than it really was at the second read.
+     */
+    @Override
+    public CompletableFuture<Description> describe(Call call) {
+        return engine.calls().job(call, () -> {
+            Parts first = read(call);
+            Tasks tasks = new Tasks(engine, this);
+            long change = first.total(Role.ANONYMOUS);
+            if (definition.upDown()) {
+                Set<String> finished = tasks.all(call, first.cells(), Stage.FINISHED);
+                Parts second = read(call);
+                // Read again, since the cell of started tasks may have come into being during the second read.
+                Set<String> pending = tasks.all(call, read(call).cells(), Stage.STARTED);
+                pending.removeAll(finished);
+                change += second.value(Role.ANONYMOUS, site) - first.value(Role.ANONYMOUS, site) + pending.size();
+            } else {
+                change -= first.hasOneFinisher()
+                        ? first.total(Role.FINISHED)
+                        : tasks.all(call, first.cells(), Stage.FINISHED).size();
+            }
+            // Last of all, since a deletion under way would have looked like tasks that were never started.
+            Parts last = read(call);
+            return Description.of(this, last.countAfter(change), last.perSite(), last.lastWrite(), last.abortReason());
+        });
+    }
+
+    @Override
+    public CompletableFuture<Finish> countDown(Call call, @Nullable String task) {
+        if (task == null) {
+            return countAnonymous(call, -1).thenApply(counted -> Finish.MAYBE_LAST);
+        }
+        return unlessAborted(
+                        call,
+                        () -> new Tasks(engine, this)
+                                .among(call, otherSitesKeys(Role.FINISHED), Stage.FINISHED, List.of(task)))
+                .thenCompose(elsewhere -> !elsewhere.isEmpty()
+                        ? CompletableFuture.completedFuture(Finish.REPEATED)
+                        : write(call, Role.FINISHED, List.of(Stage.FINISHED.mark(task)), draft -> {
+                            boolean first = !Stage.FINISHED.isRecorded(draft, task);
+                            if (first) {
+                                Latch.add(draft, call, 1);
+                                Stage.FINISHED.record(draft, task, true);
+                            }
+                            return first ? Finish.MAYBE_LAST : Finish.REPEATED;
+                        }));
+    }
+
+    @Override
+    public CompletableFuture<?> countUp(Call call) {
+        return countAnonymous(call, 1);
+    }
+
+    /** There is no floor here: the count-up that a count-down answers may not have replicated yet. */
+    private CompletableFuture<Boolean> countAnonymous(Call call, long delta) {
+        return unlessAborted(call, () -> true)
+                .thenCompose(ready -> write(call, Role.ANONYMOUS, List.of(), draft -> {
+                    Latch.add(draft, call, delta);
+                    return true;
+                }));
+    }
+
+    @Override
+    public CompletableFuture<List<Start>> countUp(Call call, List<String> tasks) {
+        record Known(Set<String> startedElsewhere, Set<String> finished) {}
+        Tasks reader = new Tasks(engine, this);
+        List<String> marks = tasks.stream().map(Stage.STARTED::mark).toList();
+        return unlessAborted(
+                        call,
+                        () -> new Known(
+                                reader.among(call, otherSitesKeys(Role.STARTED), Stage.STARTED, tasks),
+                                reader.finishedAmong(call, tasks)))
+                .thenCompose(known -> write(call, Role.STARTED, marks, draft -> {
+                    List<Start> starts = tasks.stream()
+                            .map(task -> Start.of(
+                                    known.startedElsewhere().contains(task) || Stage.STARTED.isRecorded(draft, task),
+                                    known.finished().contains(task)))
+                            .toList();
+                    Latch.recordStarts(draft, call, tasks, starts);
+                    return starts;
+                }));
+    }
+
+    @Override
+    public CompletableFuture<?> abort(Call call, String reason) {
+        requireOwnSite(call);
+        return describe(call)
+                .thenCompose(now -> now.abortReason().isPresent() || (now.count() == 0 && !now.isUpDown())
+                        ? CompletableFuture.completedFuture(false)
+                        : declare(call, ABORTED, reason));
+    }
+
+    private CompletableFuture<Boolean> declare(Call call, String attribute, String text) {
+        return write(call, Role.ANONYMOUS, List.of(), draft -> {
+            if (draft.attribute(attribute).isEmpty()) {
+                draft.setAttribute(attribute, text);
+            }
+            return true;
+        });
+    }
+
+    private <T> CompletableFuture<T> unlessAborted(Call call, Supplier<T> then) {
+        requireOwnSite(call);
+        return engine.calls().job(call, () -> {
+            read(call).abortReason().ifPresent(reason -> {
+                throw Latch.aborted(call, reason);
+            });
+            return then.get();
+        });
+    }
+
+    private void requireOwnSite(Call call) {
+        if (!definition.sites().contains(site)) {
+            throw new IllegalStateException(call.describe("it is an " + definition + ", and this client's site, "
+                    + Text.quoted(site) + ", can only read it; give the builder one of those sites"));
+        }
+    }
+
+    private <R> CompletableFuture<R> write(Call call, Role role, List<String> marks, Function<Draft, R> body) {
+        String key = ownKey(role);
+        Function<Instant, IfAbsent<R>> blank =
+                now -> new IfAbsent.StartFrom<>(new NewCell(key, 0, Map.of(), now, Optional.empty()));
+        return engine.lanes().submit(call, key, Operation.of(marks, false, body, blank));
+    }
+
+    private Parts parts(Map<String, Cell> cells) {
+        Map<String, Cell> own = new HashMap<>();
+        keys().stream().filter(cells::containsKey).forEach(key -> own.put(key, cells.get(key)));
+        return new Parts(engine.keys(), head, definition, own);
+    }
+
+    @Override
+    public Map<String, Cell> readCells(Call call) {
+        return read(call).cells();
+    }
+
+    /** Reads every cell. Before it says that the latch has expired, it makes sure that it stays so. */
+    private Parts read(Call call) {
+        Instant now = engine.context().now();
+        Parts parts = parts(engine.cells().read(call, keys()));
+        boolean exists = headIn(parts.cells()).isPresent();
+        if (exists && !parts.isExpired(now)) {
+            return parts;
+        }
+        Call cleanUp = call.aside();
+        if (!exists || site.equals(definition.home())) {
+            delete(cleanUp);
+        } else if (!parts.isDeclaredExpired() && definition.sites().contains(site)) {
+            // Removing the head from here could, once replicated, take the home site's next latch with it.
+            engine.calls().join(cleanUp, declare(cleanUp, Parts.EXPIRED, now.toString()));
+        }
+        throw Latch.gone(call);
+    }
+
+    /**
+     * Leaves other sites' cells to them. If their removal replicated ahead of the head's, that site would see its own
+     * count-ups vanish, and its waiters would take that for zero.
+     */
+    @Override
+    public void delete(Call call) {
+        Map<String, Cell> cells = engine.cells().read(call, keys());
+        headIn(cells).ifPresent(cell -> engine.cells().delete(call, cell));
+        parts(cells).of(site).forEach(cell -> engine.cells().delete(call, cell));
+    }
+}

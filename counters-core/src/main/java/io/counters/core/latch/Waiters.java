@@ -1,0 +1,193 @@
+package io.counters.core.latch;
+
+import io.counters.StoreRejectedException;
+import io.counters.StoreUnavailableException;
+import io.counters.Subscription;
+import io.counters.core.call.Call;
+import io.counters.core.call.Calls;
+import io.counters.core.call.Context;
+import io.counters.core.call.Scheduler;
+import io.counters.core.call.Subject;
+import io.counters.core.write.Engine;
+import io.counters.spi.Cell;
+import io.micrometer.core.instrument.Tags;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All of one client's waits. A latch has one watch and one place in the poll however many wait on it, and the latches
+ * that are due are read together, by one job at a time. Thread-safe.
+ */
+final class Waiters {
+    /** A watch can end without a word, so a slow poll stays behind it. */
+    private static final long INTERVAL_BEHIND_WATCH = TimeUnit.SECONDS.toNanos(2);
+
+    /** A read of one latch, and the waiters that had arrived before it began, each with the look that it awaits. */
+    private record Turn(Vigil vigil, Map<Waiter, CompletableFuture<Void>> waiters) {}
+
+    private final Engine engine;
+    private final Context context;
+    private final Subject namespace;
+    private final long longestInterval;
+    private final Map<Long, Vigil> byEpoch = new LinkedHashMap<>();
+    private @Nullable Subscription timer;
+    private @Nullable Call reading;
+    private boolean polling;
+
+    Waiters(Engine engine, Subject namespace, Duration longestInterval) {
+        this.engine = engine;
+        this.context = engine.context();
+        this.namespace = namespace;
+        this.longestInterval = longestInterval.toNanos();
+        context.meters().gauge("counters.latch.waiters", "Waits under way", Tags.empty(), this::count);
+    }
+
+    private synchronized int count() {
+        return byEpoch.values().stream().mapToInt(vigil -> vigil.waiters.size()).sum();
+    }
+
+    void add(Latch latch, Waiter waiter) {
+        Vigil vigil;
+        boolean first;
+        synchronized (this) {
+            vigil = byEpoch.computeIfAbsent(latch.head().epoch(), epoch -> new Vigil(latch, longestInterval));
+            first = vigil.waiters.isEmpty();
+            vigil.waiters.add(waiter);
+        }
+        if (first) {
+            watch(vigil);
+        }
+        urge(latch);
+        Calls.whenDone(waiter.done(), (result, failure) -> leave(vigil, waiter));
+    }
+
+    /** Outside the lock, since the store may signal while it holds one of its own. */
+    private void watch(Vigil vigil) {
+        for (String key : vigil.latch.keys()) {
+            engine.requests().watch(key, () -> urge(vigil.latch)).ifPresent(watch -> {
+                Calls.whenDone(vigil.over, (result, failure) -> watch.close());
+                synchronized (this) {
+                    vigil.slowTo(INTERVAL_BEHIND_WATCH);
+                }
+            });
+        }
+    }
+
+    private void leave(Vigil vigil, Waiter waiter) {
+        synchronized (this) {
+            vigil.waiters.remove(waiter);
+            if (!vigil.waiters.isEmpty()) {
+                return;
+            }
+            byEpoch.remove(vigil.latch.head().epoch());
+            if (byEpoch.isEmpty() && reading != null) {
+                reading.end();
+            }
+        }
+        vigil.over.complete(null);
+    }
+
+    /** Has the latch read again at once, if anyone waits on it. */
+    synchronized void urge(Latch latch) {
+        Vigil vigil = byEpoch.get(latch.head().epoch());
+        if (vigil != null) {
+            vigil.urge();
+            wake();
+        }
+    }
+
+    private synchronized void wake() {
+        if (!polling) {
+            polling = true;
+            context.scheduler().execute(Scheduler.Pool.JOBS, this::poll);
+        }
+    }
+
+    private void poll() {
+        for (List<Turn> turns = nextTurns(); !turns.isEmpty(); turns = nextTurns()) {
+            read(turns);
+        }
+    }
+
+    /** Returns the latches to read now. If there are none, the job is over and a timer is set for the next. */
+    private synchronized List<Turn> nextTurns() {
+        long now = context.nanoTime();
+        OptionalLong wait = byEpoch.values().stream()
+                .flatMapToLong(vigil -> vigil.dueIn(now).stream())
+                .min();
+        if (wait.isEmpty() || wait.getAsLong() > 0) {
+            polling = false;
+            if (timer != null) {
+                timer.close();
+            }
+            wait.ifPresent(nanos -> timer = context.scheduler().schedule(nanos, this::wake));
+            return List.of();
+        }
+        List<Turn> turns = new ArrayList<>();
+        for (Vigil vigil : byEpoch.values()) {
+            if (vigil.isNearlyDue(now)) {
+                vigil.beginRead();
+                Map<Waiter, CompletableFuture<Void>> waiters = new LinkedHashMap<>();
+                vigil.waiters.forEach(waiter -> waiters.put(waiter, waiter.look()));
+                turns.add(new Turn(vigil, waiters));
+            }
+        }
+        return turns;
+    }
+
+    private void read(List<Turn> turns) {
+        Call call = engine.calls()
+                .background(turns.size() == 1 ? turns.get(0).vigil().latch.subject() : namespace);
+        synchronized (this) {
+            reading = call;
+        }
+        try {
+            Map<String, Cell> cells = engine.cells()
+                    .read(
+                            call,
+                            turns.stream()
+                                    .flatMap(turn -> turn.vigil().latch.keys().stream())
+                                    .toList());
+            turns.forEach(turn -> Calls.whenDone(
+                    turn.vigil().latch.progress(cells), (progress, failure) -> finish(turn, progress, failure)));
+        } catch (RuntimeException e) {
+            if (e instanceof StoreRejectedException && turns.size() > 1) {
+                // One damaged record must not fail the waiters of the others.
+                turns.forEach(turn -> read(List.of(turn)));
+            } else {
+                turns.forEach(turn -> finish(turn, null, e));
+            }
+        }
+    }
+
+    private void finish(Turn turn, Latch.@Nullable Progress progress, @Nullable Throwable failure) {
+        Call call = engine.calls().background(turn.vigil().latch.subject());
+        if (progress != null) {
+            turn.waiters().forEach((waiter, look) -> {
+                waiter.observe(progress, reason -> Latch.aborted(call, reason));
+                look.complete(null);
+            });
+        } else if (failure instanceof StoreUnavailableException) {
+            if (!turn.vigil().over.isDone()) {
+                engine.connection().backgroundError(call, failure);
+            }
+        } else if (failure != null) {
+            turn.waiters().keySet().forEach(waiter -> waiter.done().completeExceptionally(call.explain(failure)));
+        }
+        synchronized (this) {
+            turn.vigil().endRead(context);
+            if (progress == null) {
+                // Whoever asked for this read has not had it.
+                turn.vigil().urge();
+            }
+            wake();
+        }
+    }
+}

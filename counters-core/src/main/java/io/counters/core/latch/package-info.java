@@ -1,0 +1,5 @@
+/** Latches: one cell for a latch of one site, and a head with cells for each site for one that spans several. */
+@NullMarked
+package io.counters.core.latch;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,98 @@
+package io.counters.core.sharded;
+
+import io.counters.CounterStatus;
+import io.counters.StoreUnavailableException;
+import io.counters.core.call.Call;
+import io.counters.core.call.Calls;
+import io.counters.core.call.Scheduler;
+import io.counters.core.call.Subject;
+import io.counters.core.store.Cells;
+import io.counters.core.write.Engine;
+import io.counters.core.write.Operation;
+import io.counters.spi.Cell;
+import io.counters.spi.Store;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Finishes resets and deletions in the background. Every step is conditional and safe to repeat, so any client that
+ * sees one unfinished simply joins in: there is no owner to wait for.
+ */
+final class Clearing {
+    private final Engine engine;
+    private final SumCache cache;
+    private final Map<String, CompletableFuture<Void>> byGeneration = new ConcurrentHashMap<>();
+
+    Clearing(Engine engine, SumCache cache) {
+        this.engine = engine;
+        this.cache = cache;
+    }
+
+    /** Helps with the work, if the head shows any. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Failures go to the background-error listeners.
+    void takeUp(Subject subject, Head head) {
+        finish(subject, head);
+    }
+
+    /** As {@link #takeUp}, and completes when the head's generation is gone. It keeps trying through an outage. */
+    CompletableFuture<Void> finish(Subject subject, Head head) {
+        if (!head.isClearing()) {
+            return CompletableFuture.completedFuture(null);
+        }
+        return byGeneration.computeIfAbsent(head.generation(), generation -> {
+            CompletableFuture<Void> done = engine.calls().untilClosed();
+            engine.context().scheduler().execute(Scheduler.Pool.BACKGROUND, () -> run(subject, head, done));
+            return done;
+        });
+    }
+
+    private void run(Subject subject, Head head, CompletableFuture<Void> done) {
+        RuntimeException failure = null;
+        try {
+            removeShards(subject, head);
+            closeHead(engine.calls().background(subject), head);
+            cache.forget(subject.name());
+        } catch (RuntimeException e) {
+            Call call = engine.calls().background(subject);
+            engine.connection().backgroundError(call, e);
+            if (e instanceof StoreUnavailableException && !done.isDone()) {
+                engine.context().scheduler().execute(Scheduler.Pool.BACKGROUND, () -> run(subject, head, done));
+                return;
+            }
+            failure = call.explain(e);
+        }
+        byGeneration.remove(head.generation());
+        Calls.complete(done, null, failure);
+    }
+
+    private void removeShards(Subject subject, Head head) {
+        for (List<String> keys : Cells.chunks(head.shardKeys(engine.keys(), subject.name()), Store.MAX_KEYS)) {
+            Map<String, Cell> shards = engine.cells().read(engine.calls().background(subject), keys);
+            keys.stream().filter(shards::containsKey).map(shards::get).forEach(shard -> {
+                boolean complete;
+                do {
+                    complete = engine.cells().removeOnce(engine.calls().background(subject), shard);
+                } while (!complete);
+            });
+        }
+    }
+
+    /** A deletion may have overtaken the reset, so what to do is decided from the head as it is now. */
+    private void closeHead(Call call, Head known) {
+        String key = Head.key(engine.keys(), call.subject().name());
+        Operation<Optional<Head>> reopen = Head.ifPresent((head, draft) -> {
+            if (head.generation().equals(known.generation()) && head.status() == CounterStatus.RESETTING) {
+                head.startNextGeneration(draft);
+            }
+        });
+        engine.calls()
+                .join(call, engine.lanes().prepare(call, key, reopen))
+                .filter(head -> head.generation().equals(known.generation()))
+                .flatMap(head -> engine.cells().read(call, key))
+                .filter(cell -> cell.epoch() == known.epoch())
+                .ifPresent(cell -> engine.cells().removeOnce(call, cell));
+    }
+}

@@ -1,0 +1,130 @@
+package io.counters.core.sharded;
+
+import io.counters.CounterStatus;
+import io.counters.ShardedCounter;
+import io.counters.ShardedCounterOptions;
+import io.counters.core.call.Call;
+import io.counters.core.call.Subject;
+import io.counters.core.write.Engine;
+import io.counters.core.write.IfAbsent;
+import io.counters.core.write.KeyedAdd;
+import io.counters.core.write.Operation;
+import io.counters.spi.StoreTransaction;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** A name and its options. All state is shared with the client's other handles. */
+record ShardedHandle(
+        Engine engine,
+        Adds adds,
+        Sums sums,
+        Routes routes,
+        Clearing clearing,
+        Subject subject,
+        ShardedCounterOptions options)
+        implements ShardedCounter {
+    @Override
+    public void increment() {
+        add(1);
+    }
+
+    @Override
+    public void decrement() {
+        add(-1);
+    }
+
+    @Override
+    public void add(long delta) {
+        engine.calls().sync(subject, "add", call -> adds.add(call, options, delta, null));
+    }
+
+    @Override
+    public boolean add(long delta, String idempotencyKey) {
+        return engine.calls().sync(subject, "add", keyed(delta, idempotencyKey));
+    }
+
+    @Override
+    public CompletableFuture<Void> addAsync(long delta) {
+        return engine.calls()
+                .async(
+                        subject,
+                        "add",
+                        call -> adds.add(call, options, delta, null).thenAccept(counted -> {}));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> addAsync(long delta, String idempotencyKey) {
+        return engine.calls().async(subject, "add", keyed(delta, idempotencyKey));
+    }
+
+    private Function<Call, CompletableFuture<Boolean>> keyed(long delta, String idempotencyKey) {
+        KeyedAdd keyed = new KeyedAdd(idempotencyKey, delta, options.keyRetention());
+        return call -> adds.add(call, options, delta, keyed);
+    }
+
+    @Override
+    public void addWithin(StoreTransaction transaction, long delta) {
+        engine.calls().checkOpen();
+        adds.addWithin(transaction, engine.calls().background(subject), options, delta);
+    }
+
+    @Override
+    public long sum() {
+        return engine.calls()
+                .blocking(subject, "sum", call -> sums.exact(call, List.of(subject.name())))
+                .values()
+                .iterator()
+                .next();
+    }
+
+    @Override
+    public long cachedSum() {
+        return engine.calls().blocking(subject, "cached_sum", call -> sums.cached(call, options.cacheMaxAge()));
+    }
+
+    @Override
+    public int shards() {
+        return head("shards").map(Head::shards).orElse(options.shards());
+    }
+
+    @Override
+    public CounterStatus status() {
+        return head("status").map(Head::status).orElse(CounterStatus.AVAILABLE);
+    }
+
+    private Optional<Head> head(String operation) {
+        Optional<Head> head = engine.calls()
+                .sync(
+                        subject,
+                        operation,
+                        call -> engine.lanes().submit(call, Head.key(engine.keys(), subject.name()), Head.find()));
+        head.ifPresent(found -> clearing.takeUp(subject, found));
+        return head;
+    }
+
+    @Override
+    public void resize(int shards) {
+        ShardedCounterOptions resized = options.withShards(shards);
+        String key = Head.key(engine.keys(), subject.name());
+        Operation<Head> resize = Operation.of(
+                draft -> {
+                    if (Head.of(draft).status() == CounterStatus.AVAILABLE) {
+                        draft.set(shards);
+                    }
+                    return Head.of(draft);
+                },
+                now -> new IfAbsent.StartFrom<>(Head.blank(key, resized, now)));
+        engine.calls()
+                .sync(
+                        subject,
+                        "resize",
+                        call -> engine.lanes().submit(call, key, resize).thenApply(head -> routes.adopt(call, head)));
+    }
+
+    @Override
+    public String toString() {
+        return subject.toString();
+    }
+}

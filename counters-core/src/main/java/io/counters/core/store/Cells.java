@@ -1,0 +1,167 @@
+package io.counters.core.store;
+
+import io.counters.OutcomeUnknownException;
+import io.counters.StoreUnavailableException;
+import io.counters.core.call.Call;
+import io.counters.core.call.Calls;
+import io.counters.core.call.Context;
+import io.counters.core.call.Subject;
+import io.counters.spi.Cell;
+import io.counters.spi.Deadline;
+import io.counters.spi.Mark;
+import io.counters.spi.Page;
+import io.counters.spi.Reclaimed;
+import io.counters.spi.Snapshot;
+import io.counters.spi.Store;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+
+/** Reads and removes cells, retrying until the call's time is up. All but the streams block, so they run in jobs. */
+public final class Cells {
+    private final Requests requests;
+    private final Calls calls;
+    private final Context context;
+
+    public Cells(Requests requests, Calls calls, Context context) {
+        this.requests = requests;
+        this.calls = calls;
+        this.context = context;
+    }
+
+    /** Returns the live cells among these keys. One that has expired is removed first, so that it stays expired. */
+    public Map<String, Cell> read(Call call, Collection<String> keys) {
+        Map<String, Cell> live = new HashMap<>();
+        for (List<String> chunk : chunks(keys, Store.MAX_KEYS)) {
+            Set<String> wanted = new LinkedHashSet<>(chunk);
+            Instant now = context.now();
+            Map<String, Cell> found = retry(call, "read", (store, deadline) -> store.read(wanted, deadline));
+            for (Cell cell : found.values()) {
+                if (cell.isExpired(now)) {
+                    removeOnce(call, cell);
+                } else {
+                    live.put(cell.key(), cell);
+                }
+            }
+        }
+        return live;
+    }
+
+    public Optional<Cell> read(Call call, String key) {
+        return Optional.ofNullable(read(call, List.of(key)).get(key));
+    }
+
+    public Optional<Snapshot> snapshot(Call call, String key, Set<String> marks) {
+        return retry(call, "snapshot", (store, deadline) -> store.snapshot(key, marks, deadline));
+    }
+
+    public Page<Mark> marks(Call call, Cell cell, Optional<String> cursor) {
+        return retry(call, "marks", (store, deadline) -> store.marks(cell.key(), cell.epoch(), cursor, deadline));
+    }
+
+    /** Removes this incarnation as the call's write. Marks that there is no time for are left to the sweep. */
+    public void delete(Call call, Cell cell) {
+        if (!call.beginWrite()) {
+            throw call.timedOut();
+        }
+        long halfTime = call.deadline() - context.timeout().toNanos() / 2;
+        boolean complete;
+        do {
+            complete = removeOnce(call, cell);
+        } while (!complete && !call.isOver(context.nanoTime()) && context.nanoTime() - halfTime < 0);
+    }
+
+    /** Removes this incarnation, and returns whether its marks are all gone too. */
+    public boolean removeOnce(Call call, Cell cell) {
+        return retry(call, "remove", (store, deadline) -> store.remove(cell.key(), cell.epoch(), deadline));
+    }
+
+    /** Lists the cells under a prefix, expired ones included. */
+    public Stream<Cell> list(Subject subject, String operation, String prefix) {
+        return pages(cursor -> calls.blocking(
+                subject,
+                operation,
+                call -> retry(call, "cells", (store, deadline) -> store.cells(prefix, cursor, deadline))));
+    }
+
+    /** Has the store drop expired and orphaned marks under a prefix, and returns how many went. */
+    public long reclaim(Subject subject, String operation, String prefix) {
+        Instant now = context.now();
+        return pages(cursor -> {
+                    Reclaimed step = calls.blocking(
+                            subject,
+                            operation,
+                            call -> retry(
+                                    call,
+                                    "reclaim",
+                                    (store, deadline) -> store.reclaim(prefix, now, cursor, deadline)));
+                    return new Page<>(List.of(step.removed()), step.next());
+                })
+                .mapToLong(Long::longValue)
+                .sum();
+    }
+
+    /** Returns the items of a listing, fetching each page only when it is needed. */
+    public static <T> Stream<T> pages(Function<Optional<String>, Page<T>> fetch) {
+        Spliterator<T> items = new Spliterators.AbstractSpliterator<>(Long.MAX_VALUE, Spliterator.NONNULL) {
+            private Iterator<T> page = Collections.emptyIterator();
+            private Optional<String> cursor = Optional.empty();
+            private boolean last;
+
+            @Override
+            public boolean tryAdvance(Consumer<? super T> action) {
+                while (!page.hasNext()) {
+                    if (last) {
+                        return false;
+                    }
+                    Page<T> next = fetch.apply(cursor);
+                    page = next.items().iterator();
+                    cursor = next.next();
+                    last = cursor.isEmpty();
+                }
+                action.accept(page.next());
+                return true;
+            }
+        };
+        return StreamSupport.stream(items, false);
+    }
+
+    public static <T> List<List<T>> chunks(Collection<T> items, int size) {
+        List<T> all = List.copyOf(items);
+        return IntStream.iterate(0, from -> from < all.size(), from -> from + size)
+                .mapToObj(from -> all.subList(from, Math.min(all.size(), from + size)))
+                .toList();
+    }
+
+    private <T> T retry(Call call, String operation, BiFunction<Store, Deadline, T> request) {
+        Attempts attempts = requests.attempts();
+        try {
+            while (!call.isOver(context.nanoTime())) {
+                try {
+                    return requests.send(operation, store -> request.apply(store, attempts.next(call.deadline())));
+                } catch (StoreUnavailableException | OutcomeUnknownException e) {
+                    attempts.afterFailure(e, call.deadline());
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw call.failed("the client was closed", e);
+        }
+        throw call.timedOut();
+    }
+}

@@ -1,0 +1,203 @@
+package io.counters.core.write;
+
+import io.counters.OutcomeUnknownException;
+import io.counters.StoreRejectedException;
+import io.counters.StoreUnavailableException;
+import io.counters.core.call.Context;
+import io.counters.core.store.Attempts;
+import io.counters.core.store.Requests;
+import io.counters.spi.Cell;
+import io.counters.spi.Change;
+import io.counters.spi.Mark;
+import io.counters.spi.NewCell;
+import io.counters.spi.Outcome;
+import io.counters.spi.Snapshot;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes the batches of one cell to their verdicts, one request at a time. It keeps the cell's last known state as a
+ * guess to plan from. A guess is enough for a write, whose condition checks it, but a verdict with no write needs a
+ * state that was read after the batch's riders had arrived. Only the lane's thread uses it.
+ */
+final class Committer {
+    /** What is kept of a cell between batches. */
+    record Memory(Cell cell, long nanoTime) {}
+
+    private final String key;
+    private final Context context;
+    private final Requests requests;
+    private final Courier courier;
+    private @Nullable Memory memory;
+    private Map<String, Mark> marks = Map.of();
+
+    /** When the request that gave this state began, if it was made for the present riders. */
+    private @Nullable Instant readAt;
+
+    Committer(String key, Context context, Requests requests, Courier courier, @Nullable Memory memory) {
+        this.key = key;
+        this.context = context;
+        this.requests = requests;
+        this.courier = courier;
+        this.memory = memory;
+    }
+
+    @Nullable
+    Memory memory() {
+        return memory;
+    }
+
+    /** Runs until the batch is empty. {@code topUp} boards calls that have arrived since, after each pause. */
+    void commit(Batch batch, Runnable topUp) throws InterruptedException {
+        Attempts attempts = requests.attempts();
+        long began = context.nanoTime();
+        marks = Map.of();
+        readAt = null;
+        while (batch.hasRiders(context.nanoTime())) {
+            try {
+                if (step(batch, attempts, began)) {
+                    continue;
+                }
+                attempts.afterConflict(batch.deadline());
+            } catch (StoreUnavailableException | OutcomeUnknownException e) {
+                attempts.afterFailure(e, batch.deadline());
+            } catch (StoreRejectedException e) {
+                memory = null;
+                batch.fail(e);
+                return;
+            }
+            readAt = null;
+            topUp.run();
+        }
+    }
+
+    /** Makes at most one kind of request. Returns false if it lost a race. */
+    private boolean step(Batch batch, Attempts attempts, long began) throws InterruptedException {
+        Memory known = memory;
+        Instant now = readAt == null ? context.now() : readAt;
+        if (known == null) {
+            read(batch, attempts);
+        } else if (known.cell().isExpired(now)) {
+            if (readAt != null) {
+                long epoch = known.cell().epoch();
+                requests.send("remove", store -> store.remove(key, epoch, attempts.next(batch.deadline())));
+            }
+            memory = null;
+        } else {
+            Draft draft = batch.run(new Snapshot(known.cell(), marks), now);
+            if (draft.writes() > 0) {
+                Change change = courier.address(known.cell(), now, draft.condition(batch.marks()), draft.effect());
+                return !batch.beginWrite() || write(change, known, batch, attempts, began);
+            } else if (readAt != null) {
+                batch.finish();
+            } else {
+                read(batch, attempts);
+            }
+        }
+        return true;
+    }
+
+    private void read(Batch batch, Attempts attempts) {
+        Instant now = context.now();
+        Optional<Snapshot> found =
+                requests.send("snapshot", store -> store.snapshot(key, batch.marks(), attempts.next(batch.deadline())));
+        if (found.isPresent()) {
+            learn(found.get().cell(), found.get().marks(), now);
+            return;
+        }
+        memory = null;
+        // Riders that need no cell go first: it was absent at a moment when they were all waiting.
+        batch.drop(rider -> {
+            boolean decided = rider.runAbsent(now).isEmpty();
+            if (decided) {
+                rider.finish();
+            }
+            return decided;
+        });
+        if (!batch.riders().isEmpty()) {
+            create(batch, attempts, now);
+        }
+    }
+
+    private void create(Batch batch, Attempts attempts, Instant now) {
+        Rider<?> creator = batch.riders().get(0);
+        NewCell blank = creator.runAbsent(now).orElseThrow();
+        // On the way to an add, creation changes no count. For start() or a new latch it is the write itself.
+        boolean atStake = creator.isCallsOwn() && !creator.writes();
+        if (atStake && !creator.call().beginWrite()) {
+            return;
+        }
+        try {
+            Cell cell = requests.send("create", store -> store.create(blank, attempts.next(batch.deadline())));
+            // Someone else may have created it, and written marks since.
+            learn(cell, Map.of(), batch.marks().isEmpty() ? now : null);
+        } catch (StoreUnavailableException | StoreRejectedException e) {
+            if (atStake) {
+                creator.call().retractWrite();
+            }
+            throw e;
+        }
+    }
+
+    private boolean write(Change change, Memory known, Batch batch, Attempts attempts, long began)
+            throws InterruptedException {
+        boolean wasFresh = readAt != null;
+        readAt = null;
+        Outcome outcome;
+        try {
+            outcome = courier.deliver(change, batch, attempts).orElse(null);
+        } catch (StoreUnavailableException | StoreRejectedException e) {
+            batch.retractWrite();
+            throw e;
+        }
+        if (outcome == null) {
+            memory = null;
+            return true;
+        }
+        if (outcome instanceof Outcome.Applied applied) {
+            long nanos = context.nanoTime() - began;
+            boolean overtaken = applied.before() != known.cell().value() && began - known.nanoTime() <= nanos;
+            applied(change, known.cell(), applied.before(), batch, nanos, overtaken || attempts.hasConflicted());
+            return true;
+        }
+        batch.retractWrite();
+        if (outcome instanceof Outcome.Refused refused) {
+            Map<String, Mark> all = new HashMap<>(marks);
+            all.keySet().removeAll(change.condition().absentMarks());
+            all.putAll(refused.found().marks());
+            learn(refused.found().cell(), all, change.time());
+            // A plan made from a fresh state was overtaken. If it now has nothing to write, it need not wait its turn.
+            Snapshot found = new Snapshot(refused.found().cell(), all);
+            return !wasFresh || batch.run(found, change.time()).writes() == 0;
+        }
+        if (outcome instanceof Outcome.Gone) {
+            memory = null;
+        }
+        return !(outcome instanceof Outcome.Conflict);
+    }
+
+    private void applied(Change change, Cell guess, long before, Batch batch, long nanos, boolean contended) {
+        Cell actual = guess.withValue(before);
+        if (before != guess.value()) {
+            batch.run(new Snapshot(actual, marks), change.time());
+        }
+        Cell after = change.effect().applyTo(actual, change.time());
+        learn(after, Map.of(), null);
+        context.meters().batch(batch.riders().size());
+        batch.riders().stream()
+                .filter(Rider::writes)
+                .findFirst()
+                .ifPresent(first ->
+                        first.operation().committed(new Commit(after.value(), change.time(), nanos, contended)));
+        batch.finish();
+    }
+
+    private void learn(Cell cell, Map<String, Mark> found, @Nullable Instant time) {
+        memory = new Memory(cell, context.nanoTime());
+        marks = found;
+        readAt = time;
+    }
+}

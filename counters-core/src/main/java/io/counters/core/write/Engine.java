@@ -1,0 +1,12 @@
+package io.counters.core.write;
+
+import io.counters.core.call.Calls;
+import io.counters.core.call.Connection;
+import io.counters.core.call.Context;
+import io.counters.core.store.Cells;
+import io.counters.core.store.Keys;
+import io.counters.core.store.Requests;
+
+/** The layers that a primitive is built on. */
+public record Engine(
+        Context context, Keys keys, Calls calls, Lanes lanes, Cells cells, Requests requests, Connection connection) {}

@@ -1,0 +1,5 @@
+/** Group commit: the calls on one cell ride together in one conditional change, which is settled exactly once. */
+@NullMarked
+package io.counters.core.write;
+
+import org.jspecify.annotations.NullMarked;
