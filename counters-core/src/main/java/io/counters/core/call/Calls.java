@@ -28,7 +28,7 @@ public final class Calls {
     private final long grace;
     private final AtomicInteger active = new AtomicInteger();
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
-    private final Set<CompletableFuture<?>> openEnded = ConcurrentHashMap.newKeySet();
+    private final Set<Runnable> onClose = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
     public Calls(Context context, Connection connection, Callbacks callbacks, int maxQueued) {
@@ -125,10 +125,11 @@ public final class Calls {
     /** Returns a future for work that no deadline bounds. Closing the client fails it. */
     public <T> CompletableFuture<T> untilClosed() {
         CompletableFuture<T> future = new CompletableFuture<>();
-        openEnded.add(future);
-        whenDone(future, (result, failure) -> openEnded.remove(future));
+        Runnable fail = () -> future.completeExceptionally(closedException());
+        onClose.add(fail);
+        whenDone(future, (result, failure) -> onClose.remove(fail));
         if (closed) {
-            future.completeExceptionally(closedException());
+            fail.run();
         }
         return future;
     }
@@ -196,6 +197,6 @@ public final class Calls {
             Thread.currentThread().interrupt();
         }
         asyncCalls.abandonAll();
-        openEnded.forEach(future -> future.completeExceptionally(closedException()));
+        onClose.forEach(Runnable::run);
     }
 }

@@ -6,6 +6,7 @@ import io.counters.Subscription;
 import io.micrometer.core.instrument.Tags;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -123,10 +124,8 @@ public final class Connection {
     }
 
     private static <T> Subscription subscribe(List<Consumer<T>> listeners, Consumer<T> listener) {
-        // A wrapper of its own, so that one listener can hold two subscriptions.
-        Consumer<T> entry = listener::accept;
-        listeners.add(entry);
-        return () -> listeners.remove(entry);
+        listeners.add(Objects.requireNonNull(listener, "listener"));
+        return () -> listeners.remove(listener);
     }
 
     private static <T> void tell(List<Consumer<T>> listeners, T news) {
