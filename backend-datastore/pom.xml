@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>io.counters</groupId>
-      <artifactId>counters-api</artifactId>
+      <artifactId>counters-core</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.cloud</groupId>
