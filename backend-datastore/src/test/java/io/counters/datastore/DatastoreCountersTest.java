@@ -40,7 +40,9 @@ class DatastoreCountersTest {
                     .limit(3)
                     .toList();
 
-            assertThat(clients.stream().flatMap(client -> client.join().stream()).sorted())
+            assertThat(clients.stream()
+                            .flatMap(client -> client.join().stream())
+                            .sorted())
                     .isEqualTo(LongStream.rangeClosed(1, 120).boxed().toList());
             assertThat(proxy.droppedReplies()).isPositive();
         }
@@ -82,9 +84,11 @@ class DatastoreCountersTest {
     @Test
     void recordedDataOfFormatOneOpensWhole() throws Exception {
         String recorded = Resources.toString(Resources.getResource("format-1.textproto"), UTF_8);
-        Emulator.PESSIMISTIC.client().put(TextFormat.parse(recorded, LookupResponse.class).getFoundList().stream()
-                .map(found -> Entity.fromPb(found.getEntity()))
-                .toArray(Entity[]::new));
+        Emulator.PESSIMISTIC
+                .client()
+                .put(TextFormat.parse(recorded, LookupResponse.class).getFoundList().stream()
+                        .map(found -> Entity.fromPb(found.getEntity()))
+                        .toArray(Entity[]::new));
 
         try (Counters counters = DistributedCounters.builder()
                 .uri(Emulator.PESSIMISTIC.server().uri())
@@ -109,7 +113,9 @@ class DatastoreCountersTest {
 
     private List<Long> fortyIncrements(String uri) {
         try (Counters counters = at(uri).timeout(Duration.ofSeconds(60)).build()) {
-            return Stream.generate(counters.atomicLong("orders")::increment).limit(40).toList();
+            return Stream.generate(counters.atomicLong("orders")::increment)
+                    .limit(40)
+                    .toList();
         }
     }
 

@@ -3,26 +3,26 @@ package io.counters.datastore;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.counters.CounterKind;
-import java.util.List;
-import com.google.cloud.datastore.Query;
-import org.awaitility.Awaitility;
-import java.util.function.Supplier;
-import com.google.common.collect.Streams;
 import com.google.cloud.datastore.Datastore;
 import com.google.cloud.datastore.DatastoreException;
 import com.google.cloud.datastore.Entity;
+import com.google.cloud.datastore.Query;
 import com.google.cloud.datastore.Transaction;
+import com.google.common.collect.Streams;
 import com.google.datastore.v1.CommitRequest;
 import com.google.datastore.v1.RollbackRequest;
+import io.counters.CounterKind;
 import io.counters.CounterNotWritableException;
 import io.counters.Counters;
 import io.counters.ShardedCounter;
 import io.counters.ShardedCounterOptions;
 import io.counters.core.DistributedCounters;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -33,7 +33,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 @ParameterizedClass
 @EnumSource(Emulator.class)
 class JoinedTransactionTest {
-    private static final ShardedCounterOptions ONE_SHARD = ShardedCounterOptions.defaults().withMaxShards(1);
+    private static final ShardedCounterOptions ONE_SHARD =
+            ShardedCounterOptions.defaults().withMaxShards(1);
 
     @Parameter
     Emulator emulator;
@@ -53,7 +54,10 @@ class JoinedTransactionTest {
     void open() {
         datastore = traffic.client(emulator);
         store = DatastoreStore.using(datastore, kind);
-        counters = DistributedCounters.builder().store(store).timeout(Duration.ofSeconds(60)).build();
+        counters = DistributedCounters.builder()
+                .store(store)
+                .timeout(Duration.ofSeconds(60))
+                .build();
         orders = counters.shardedCounter("orders", ONE_SHARD);
     }
 
@@ -89,7 +93,8 @@ class JoinedTransactionTest {
 
     @Test
     void severalAddsToANewCounterAllCountHoweverTheTransactionWasAskedFor() {
-        ShardedCounter wide = counters.shardedCounter("wide", ShardedCounterOptions.defaults().withShards(16));
+        ShardedCounter wide =
+                counters.shardedCounter("wide", ShardedCounterOptions.defaults().withShards(16));
         try (DatastoreStore second = DatastoreStore.using(datastore, kind)) {
             datastore.runInTransaction(transaction -> {
                 var once = store.within(transaction);
@@ -181,7 +186,10 @@ class JoinedTransactionTest {
     void whatIsNotAnOpenTransactionOnThisDatabaseIsRefused() {
         assertThatThrownBy(() -> store.within(datastore)).hasMessageContaining("not a transaction");
         Transaction transaction = datastore.newTransaction();
-        Datastore elsewhere = Emulator.options(emulator.server().address()).setProjectId("other").build().getService();
+        Datastore elsewhere = Emulator.options(emulator.server().address())
+                .setProjectId("other")
+                .build()
+                .getService();
         try (DatastoreStore foreign = DatastoreStore.using(elsewhere)) {
             assertThatThrownBy(() -> foreign.within(transaction)).hasMessageContaining("another project");
         }
@@ -210,7 +218,8 @@ class JoinedTransactionTest {
         Awaitility.await()
                 .atMost(Duration.ofSeconds(60))
                 .until(() -> rival.isDone()
-                        || (emulator == Emulator.PESSIMISTIC && !traffic.sent(CommitRequest.class).isEmpty()));
+                        || (emulator == Emulator.PESSIMISTIC
+                                && !traffic.sent(CommitRequest.class).isEmpty()));
         return rival;
     }
 
@@ -232,12 +241,14 @@ class JoinedTransactionTest {
     }
 
     private List<String> receipts() {
-        return Streams.stream(datastore.run(Query.newEntityQueryBuilder().setKind(kind).build()))
+        return Streams.stream(datastore.run(
+                        Query.newEntityQueryBuilder().setKind(kind).build()))
                 .map(entity -> entity.getString("receipts"))
                 .toList();
     }
 
     private Entity order() {
-        return Entity.newBuilder(datastore.newKeyFactory().setKind("Order").newKey(kind)).build();
+        return Entity.newBuilder(datastore.newKeyFactory().setKind("Order").newKey(kind))
+                .build();
     }
 }
