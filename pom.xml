@@ -21,6 +21,7 @@
   <modules>
     <module>counters-api</module>
     <module>counters-core</module>
+    <module>counters-tck</module>
     <module>counters-bom</module>
     <module>test-servers</module>
     <module>backend-datastore</module>

@@ -1,0 +1,119 @@
+package io.counters.tck;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.counters.StoreUnavailableException;
+import io.counters.spi.Cell;
+import io.counters.spi.Change;
+import io.counters.spi.Deadline;
+import io.counters.spi.Mark;
+import io.counters.spi.NewCell;
+import io.counters.spi.Outcome;
+import io.counters.spi.Page;
+import io.counters.spi.Reclaimed;
+import io.counters.spi.Snapshot;
+import io.counters.spi.Store;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Calls a store as the SPI asks of a caller: it retries what certainly wrote nothing, and follows every cursor. */
+final class PatientStore {
+    private final Store store;
+
+    PatientStore(Store store) {
+        this.store = store;
+    }
+
+    Cell create(NewCell cell) {
+        return retried(deadline -> store.create(cell, deadline));
+    }
+
+    Outcome apply(Change change) {
+        return retried(deadline -> store.apply(change, deadline));
+    }
+
+    Map<String, Cell> read(Collection<String> keys) {
+        return retried(deadline -> store.read(Set.copyOf(keys), deadline));
+    }
+
+    Optional<Cell> find(String key) {
+        return Optional.ofNullable(read(Set.of(key)).get(key));
+    }
+
+    Cell reread(Cell cell) {
+        return find(cell.key()).orElseThrow(() -> new AssertionError("The cell is gone: " + cell));
+    }
+
+    Optional<Snapshot> snapshot(String key, Collection<String> marks) {
+        return retried(deadline -> store.snapshot(key, Set.copyOf(marks), deadline));
+    }
+
+    List<Cell> cells(String prefix) {
+        return cells(prefix, page -> {});
+    }
+
+    List<Cell> cells(String prefix, Consumer<List<Cell>> afterPage) {
+        return all(cursor -> retried(deadline -> store.cells(prefix, cursor, deadline)), afterPage);
+    }
+
+    List<Mark> marks(Cell cell) {
+        return marks(cell, page -> {});
+    }
+
+    List<Mark> marks(Cell cell, Consumer<List<Mark>> afterPage) {
+        return all(cursor -> retried(deadline -> store.marks(cell.key(), cell.epoch(), cursor, deadline)), afterPage);
+    }
+
+    void remove(String key, long epoch) {
+        Subject.eventually(() -> assertThat(store.remove(key, epoch, Deadline.after(Subject.PATIENCE)))
+                .isTrue());
+    }
+
+    long reclaim(String prefix, Instant now) {
+        Function<Optional<String>, Page<Long>> step = cursor -> {
+            Reclaimed done = retried(deadline -> store.reclaim(prefix, now, cursor, deadline));
+            return new Page<>(List.of(done.removed()), done.next());
+        };
+        return all(step, page -> {}).stream().mapToLong(Long::longValue).sum();
+    }
+
+    private static <T> List<T> all(Function<Optional<String>, Page<T>> fetch, Consumer<List<T>> afterPage) {
+        List<T> items = new ArrayList<>();
+        Deadline deadline = Deadline.after(Subject.PATIENCE.multipliedBy(3));
+        Optional<String> cursor = Optional.empty();
+        do {
+            assertThat(deadline.hasPassed()).as("the listing never ends").isFalse();
+            Page<T> page = fetch.apply(cursor);
+            items.addAll(page.items());
+            afterPage.accept(page.items());
+            cursor = page.next();
+        } while (cursor.isPresent());
+        return items;
+    }
+
+    private static <T> T retried(Function<Deadline, T> call) {
+        Deadline deadline = Deadline.after(Subject.PATIENCE);
+        for (int attempt = 1; ; attempt++) {
+            try {
+                T answer = call.apply(Deadline.after(Subject.PATIENCE));
+                if (!(answer instanceof Outcome.Conflict) || deadline.hasPassed()) {
+                    return answer;
+                }
+            } catch (StoreUnavailableException e) {
+                if (deadline.hasPassed()) {
+                    throw e;
+                }
+            }
+            LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(Math.min(attempt, 20) * 5_000_000L));
+        }
+    }
+}
