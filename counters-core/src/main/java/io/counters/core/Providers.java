@@ -38,9 +38,12 @@ final class Providers {
         if (known.contains(PASSWORD)) {
             known.add(PASSWORD_FILE);
         }
+        // What looks like an option may be the tail of a password with an unescaped & or ? in it.
+        boolean mayBeSecret = typed.option(PASSWORD).isPresent()
+                || typed.optionNames().stream()
+                        .anyMatch(name -> (name + typed.option(name).orElse("")).contains("@"));
         for (String name : typed.optionNames()) {
-            // What looks like an option may be the tail of a password with an unescaped & in it.
-            check(name, known, typed, typed.option(PASSWORD).isPresent() ? "in the URI" : Text.quoted(name));
+            check(name, known, typed, mayBeSecret ? "in the URI" : Text.quoted(name));
         }
         StoreUri uri = typed;
         for (Map.Entry<String, String> option : options.entrySet()) {

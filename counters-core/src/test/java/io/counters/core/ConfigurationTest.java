@@ -1,0 +1,160 @@
+package io.counters.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.counters.Counters;
+import io.counters.spi.StoreUri;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ConfigurationTest {
+    private final Settings settings = new Settings();
+
+    private DistributedCounters.Builder from(Map<String, String> variables) {
+        DistributedCounters.Builder builder = new DistributedCounters.Builder(settings);
+        Environment.configure(builder, variables);
+        return builder;
+    }
+
+    private static StoreUri opened(DistributedCounters.Builder builder) {
+        builder.build().close();
+        return RecordingProvider.LAST.get();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"memory:typed", " MEMORY:typed\r\n", "Memory://typed/", "memory: typed ?"})
+    void aUriWorksAsPeopleTypeIt(String uri) {
+        try (Counters typed = DistributedCounters.open(uri);
+                Counters clean = DistributedCounters.open("memory:typed")) {
+            assertThat(typed.atomicLong(uri).add(7)).isEqualTo(7);
+            assertThat(clean.atomicLong(uri).get()).isEqualTo(7);
+        }
+    }
+
+    @Test
+    void aMemoryStoreWithNoNameIsPrivate() {
+        try (Counters one = DistributedCounters.open("memory:");
+                Counters other = DistributedCounters.open("memory:")) {
+            one.atomicLong("n").increment();
+            assertThat(other.atomicLong("n").get()).isZero();
+        }
+    }
+
+    @Test
+    void aMissingBackendNamesTheProvidersFoundAndTheDependency() {
+        assertThatThrownBy(() -> DistributedCounters.open("etcd://127.0.0.1"))
+                .hasMessageContainingAll("found memory, recording", "io.counters:backend-etcd", "META-INF/services");
+        assertThatThrownBy(() -> DistributedCounters.open("etc://127.0.0.1"))
+                .hasMessageContainingAll("\"etc\"", "spelling", "etcd");
+        assertThatThrownBy(() -> DistributedCounters.builder()
+                        .uri("memory:")
+                        .cache("memcached://127.0.0.1")
+                        .build())
+                .hasMessageContaining("io.counters:cache-memcached");
+    }
+
+    @Test
+    void thereIsNoFallBackToMemory() {
+        assertThatThrownBy(() -> from(Map.of("COUNTERS_URI", " ")).build())
+                .isInstanceOf(IllegalStateException.class)
+                .hasMessageContaining("COUNTERS_URI");
+    }
+
+    @Test
+    void theEnvironmentAloneConfiguresAClient() {
+        StoreUri uri = opened(from(Map.of(
+                "COUNTERS_URI", "recording://host?user=old",
+                "COUNTERS_NAMESPACE", " shop\n",
+                "COUNTERS_SITE", "eu-west ",
+                "COUNTERS_USER", "ann ",
+                "COUNTERS_PASSWORD", " p&ss%",
+                "COUNTERS_TLS_CA", "/etc/ca.pem")));
+        assertThat(settings.namespace).isEqualTo("shop");
+        assertThat(settings.site).contains("eu-west");
+        assertThat(uri.option("user")).contains("ann");
+        assertThat(uri.option("password")).contains(" p&ss%");
+        assertThat(uri.option("tls-ca")).contains("/etc/ca.pem");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"500ms,500", "' 10 S ',10000", "1.5s,1500", "2m,120000"})
+    void aTimeoutIsANumberAndAUnit(String text, long millis) {
+        from(Map.of("COUNTERS_TIMEOUT", text));
+        assertThat(settings.timeout).isEqualTo(Duration.ofMillis(millis));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"10", "soon", "0s", "-1s"})
+    void anyOtherTimeoutNamesItsVariable(String text) {
+        assertThatThrownBy(() -> from(Map.of("COUNTERS_TIMEOUT", text))).hasMessageStartingWith("COUNTERS_TIMEOUT: ");
+    }
+
+    @Test
+    void anUnknownOptionIsAnErrorWhereverItComesFrom() {
+        assertThatThrownBy(() -> DistributedCounters.open("recording://host?tsl-ca=x"))
+                .hasMessageContainingAll("tsl-ca", "tls-ca");
+        assertThatThrownBy(() -> DistributedCounters.builder()
+                        .uri("memory:")
+                        .option("user", "x")
+                        .build())
+                .hasMessageContainingAll("user", "takes none");
+        assertThatThrownBy(() -> from(Map.of("COUNTERS_URI", "memory:", "COUNTERS_NAMESPCE", "x"))
+                        .build())
+                .hasMessageContaining("namespce");
+    }
+
+    @Test
+    void theVariablesThatKubernetesAddsAreNotOptions() {
+        StoreUri uri = opened(from(Map.of(
+                "COUNTERS_URI", "recording://host",
+                "COUNTERS_SERVICE_HOST", "127.0.0.1",
+                "COUNTERS_PORT", "tcp://127.0.0.1:80",
+                "COUNTERS_ETCD_PORT_2379_TCP_ADDR", "127.0.0.1")));
+        assertThat(uri.optionNames()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"s3 cret", "s3 cret\n", "s3 cret\r\n\r\n"})
+    void aPasswordFileMayBeSavedByAnyEditor(String content, @TempDir Path dir) throws IOException {
+        Path file = Files.writeString(dir.resolve("password"), content);
+        StoreUri uri =
+                opened(from(Map.of("COUNTERS_URI", "recording://host", "COUNTERS_PASSWORD_FILE", file.toString())));
+        assertThat(uri.option("password")).contains("s3 cret");
+    }
+
+    @Test
+    void aMissingOrRivalPasswordFileIsNamed() {
+        assertThatThrownBy(() -> DistributedCounters.open("recording://host?password-file=absent.txt"))
+                .hasMessageContaining("absent.txt");
+        assertThatThrownBy(() -> DistributedCounters.open("recording://host?password-file=a&password=b"))
+                .hasMessageContaining("keep one");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "recording://host?password=a&hunter2=b",
+                "recording://host?password=a&hunter2",
+                "recording://host?password=%hunter2",
+                "recording://host?pasword=hunter2",
+                "recording://ann:hunter2@host?password=hunter2",
+                "recording://ann:x?hunter2=y@host",
+                "nothing://ann:hunter2@host",
+                "://ann:hunter2@host"
+            })
+    void noErrorRepeatsAPassword(String uri) {
+        assertThatThrownBy(() -> DistributedCounters.open(uri))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasNoCause()
+                .hasMessageNotContaining("hunter2");
+    }
+}
