@@ -1,0 +1,140 @@
+package io.counters.hbase;
+
+import io.counters.spi.Cell;
+import io.counters.spi.Change;
+import io.counters.spi.Deadline;
+import io.counters.spi.Mark;
+import io.counters.spi.NewCell;
+import io.counters.spi.Outcome;
+import io.counters.spi.Page;
+import io.counters.spi.Reclaimed;
+import io.counters.spi.Snapshot;
+import io.counters.spi.Store;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.AsyncConnection;
+import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.Scan;
+
+/**
+ * Keeps each cell, with its marks, in one row of an HBase table. The first request creates the table if it is
+ * missing. Thread-safe.
+ */
+public final class HBaseStore implements Store {
+    private static final int CELLS_PER_PAGE = 500;
+
+    private final Connector connector;
+    private final String location;
+    private final Rows rows;
+    private final Writer writer;
+
+    HBaseStore(Connector connector, String location) {
+        this.connector = connector;
+        this.location = location;
+        this.rows = new Rows(connector);
+        this.writer = new Writer(rows);
+    }
+
+    /**
+     * Returns a store on the application's connection, which it never closes. The connection's retries and timeouts
+     * stay as they are for the application, and do not apply to this store's requests. It does no I/O.
+     */
+    public static HBaseStore using(AsyncConnection connection, TableName table) {
+        var schema = new Schema(table, Schema.DEFAULT_REGIONS);
+        return new HBaseStore(
+                Connector.borrowing(connection, schema), schema.location(addresses(connection.getConfiguration())));
+    }
+
+    /**
+     * Returns a store that makes its own connection from a copy of this configuration, at its first request. An
+     * application that has only a blocking {@code Connection}, whose calls overrun their timeouts, passes
+     * {@code connection.getConfiguration()}.
+     */
+    public static HBaseStore using(Configuration configuration, TableName table) {
+        var schema = new Schema(table, Schema.DEFAULT_REGIONS);
+        var copy = new Configuration(configuration);
+        return new HBaseStore(Connector.owning(() -> copy, schema), schema.location(addresses(copy)));
+    }
+
+    private static String addresses(Configuration configuration) {
+        int port = configuration.getInt(HConstants.ZOOKEEPER_CLIENT_PORT, HConstants.DEFAULT_ZOOKEEPER_CLIENT_PORT);
+        String quorum = configuration.getTrimmedStringCollection(HConstants.ZOOKEEPER_QUORUM).stream()
+                .map(host -> host.matches(".*:[0-9]+") ? host : host + ":" + port)
+                .collect(Collectors.joining(","));
+        return configuration.get("hbase.client.bootstrap.servers", quorum);
+    }
+
+    @Override
+    public String scheme() {
+        return "hbase";
+    }
+
+    @Override
+    public String location() {
+        return location;
+    }
+
+    @Override
+    public Cell create(NewCell cell, Deadline deadline) {
+        return writer.create(cell, deadline);
+    }
+
+    @Override
+    public Outcome apply(Change change, Deadline deadline) {
+        return writer.apply(change, deadline);
+    }
+
+    @Override
+    public Map<String, Cell> read(Set<String> keys, Deadline deadline) {
+        return cellsIn(rows.readAll(keys, deadline)).stream().collect(Collectors.toMap(Cell::key, cell -> cell));
+    }
+
+    @Override
+    public Optional<Snapshot> snapshot(String key, Set<String> marks, Deadline deadline) {
+        return rows.read(key, marks, deadline).map(row -> new Snapshot(row.cell(), row.marks()));
+    }
+
+    @Override
+    public Page<Cell> cells(String prefix, Optional<String> cursor, Deadline deadline) {
+        Scan scan =
+                RowKeys.scan(prefix, Cursor.parse(cursor).row, CELLS_PER_PAGE).addFamily(Layout.CELL_FAMILY);
+        List<Result> found = rows.scan(scan, deadline);
+        return new Page<>(cellsIn(found), Cursor.afterFullScan(scan, found));
+    }
+
+    private static List<Cell> cellsIn(List<Result> results) {
+        return results.stream()
+                .flatMap(result -> Layout.row(result).stream())
+                .map(Row::cell)
+                .toList();
+    }
+
+    @Override
+    public Page<Mark> marks(String key, long epoch, Optional<String> cursor, Deadline deadline) {
+        Result page = rows.readMarks(RowKeys.of(key), Cursor.parse(cursor).mark, deadline);
+        return new Page<>(List.copyOf(Layout.marks(page, epoch).values()), Cursor.afterFullPage(page));
+    }
+
+    @Override
+    public boolean remove(String key, long epoch, Deadline deadline) {
+        writer.remove(key, epoch, deadline);
+        return true;
+    }
+
+    @Override
+    public Reclaimed reclaim(String prefix, Instant now, Optional<String> cursor, Deadline deadline) {
+        return new Reclaimer(rows).step(prefix, now, Cursor.parse(cursor), deadline);
+    }
+
+    @Override
+    public void close() {
+        connector.close();
+    }
+}

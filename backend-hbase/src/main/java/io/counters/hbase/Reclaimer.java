@@ -1,0 +1,80 @@
+package io.counters.hbase;
+
+import io.counters.spi.Deadline;
+import io.counters.spi.Reclaimed;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.client.Delete;
+import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.Scan;
+
+/** Deletes the marks that have expired or outlived their cell, without holding up a busy cell's writers. */
+final class Reclaimer {
+    private static final int ROWS_PER_STEP = 10;
+
+    private final Rows rows;
+
+    Reclaimer(Rows rows) {
+        this.rows = rows;
+    }
+
+    Reclaimed step(String prefix, Instant now, Cursor from, Deadline deadline) {
+        Scan withMarks = RowKeys.scan(prefix, from.row, ROWS_PER_STEP)
+                .addFamily(Layout.MARK_FAMILY)
+                .setMaxResultsPerColumnFamily(1);
+        List<Result> found = rows.scan(withMarks, deadline);
+        long removed = 0;
+        for (Result result : found) {
+            byte[] row = result.getRow();
+            String key = RowKeys.keyOf(row);
+            // The cell first: the marks read after it then include every write dated below its timestamp.
+            Optional<Row> cell = rows.read(key, Set.of(), deadline);
+            Result page = rows.readMarks(row, Arrays.equals(row, from.row) ? from.mark : new byte[0], deadline);
+            List<Cell> marks = page.isEmpty() ? List.of() : page.listCells();
+            List<Cell> dead = cell.isPresent() ? dead(cell.get(), marks, now, deadline) : orphans(key, marks, deadline);
+            removed += delete(row, dead, deadline);
+            Optional<String> more = Cursor.afterFullPage(page);
+            if (more.isPresent()) {
+                return new Reclaimed(removed, more);
+            }
+        }
+        return new Reclaimed(removed, Cursor.afterFullScan(withMarks, found));
+    }
+
+    // Deleting a mark dated as the cell is could hide the same mark written anew, unless the cell's date moves on.
+    private List<Cell> dead(Row cell, List<Cell> marks, Instant now, Deadline deadline) {
+        List<Cell> dead = marks.stream()
+                .filter(column -> Layout.mark(column, cell.cell().epoch())
+                        .map(mark -> mark.isExpired(now))
+                        .orElse(true))
+                .filter(column -> column.getTimestamp() <= cell.timestamp())
+                .toList();
+        List<Cell> older = dead.stream()
+                .filter(column -> column.getTimestamp() < cell.timestamp())
+                .toList();
+        return older.size() == dead.size() || rows.restamp(cell, deadline) ? dead : older;
+    }
+
+    private List<Cell> orphans(String key, List<Cell> marks, Deadline deadline) {
+        // Decoded only so that a foreign column is rejected.
+        marks.forEach(column -> Layout.mark(column, 0));
+        boolean createdMeanwhile = rows.read(key, Set.of(), deadline).isPresent();
+        return createdMeanwhile ? List.of() : marks;
+    }
+
+    private int delete(byte[] row, List<Cell> marks, Deadline deadline) {
+        // A delete that names no column would take the whole row.
+        if (!marks.isEmpty()) {
+            Delete delete = new Delete(row);
+            marks.forEach(
+                    mark -> delete.addColumns(Layout.MARK_FAMILY, CellUtil.cloneQualifier(mark), mark.getTimestamp()));
+            rows.deleteMarks(delete, deadline);
+        }
+        return marks.size();
+    }
+}

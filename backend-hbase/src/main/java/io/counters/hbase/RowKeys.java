@@ -1,0 +1,53 @@
+package io.counters.hbase;
+
+import io.counters.spi.StoredFormat;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.filter.MultiRowRangeFilter;
+import org.apache.hadoop.hbase.filter.MultiRowRangeFilter.RowRange;
+import org.apache.hadoop.hbase.util.Bytes;
+import org.apache.hadoop.hbase.util.MD5Hash;
+
+/**
+ * A row key is two hex digits of the key's MD5, a colon and the key. That spreads the shards of one counter over the
+ * regions, and still lets a listing seek to its prefix in each bucket.
+ */
+final class RowKeys {
+    static final int BUCKETS = 256;
+    private static final byte[] NEVER_IN_UTF_8 = {(byte) 0xff};
+
+    private RowKeys() {}
+
+    static String bucket(int number) {
+        return HexFormat.of().toHexDigits((byte) number);
+    }
+
+    static byte[] of(String key) {
+        return Bytes.toBytes(MD5Hash.getMD5AsHex(Bytes.toBytes(key)).substring(0, 2) + ":" + key);
+    }
+
+    static String keyOf(byte[] row) {
+        return StoredFormat.decode(() -> {
+            String key = Bytes.toString(row).substring(3);
+            if (!Arrays.equals(of(key), row)) {
+                throw new IllegalArgumentException("the row key is in the wrong bucket");
+            }
+            return key;
+        });
+    }
+
+    /** Scans the rows of the keys that start with {@code prefix}. */
+    static Scan scan(String prefix, byte[] fromRow, int limit) {
+        var ranges = IntStream.range(0, BUCKETS)
+                .mapToObj(number -> Bytes.toBytes(bucket(number) + ":" + prefix))
+                .map(start -> new RowRange(start, true, Bytes.add(start, NEVER_IN_UTF_8), false))
+                .collect(Collectors.toList());
+        return new Scan()
+                .withStartRow(fromRow)
+                .setFilter(new MultiRowRangeFilter(ranges))
+                .setLimit(limit);
+    }
+}
