@@ -1,5 +1,6 @@
 package io.counters.datastore;
 
+import com.google.api.client.http.HttpTransport;
 import com.google.api.client.http.apache.v2.ApacheHttpTransport;
 import com.google.auth.Credentials;
 import com.google.auth.oauth2.GoogleCredentials;
@@ -14,12 +15,12 @@ import java.io.IOException;
 import java.net.Socket;
 import java.nio.channels.SocketChannel;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import org.apache.http.config.RegistryBuilder;
-import org.apache.http.conn.socket.ConnectionSocketFactory;
 import org.apache.http.conn.socket.PlainConnectionSocketFactory;
 import org.apache.http.conn.ssl.SSLConnectionSocketFactory;
 import org.apache.http.impl.client.HttpClients;
+import org.apache.http.impl.conn.DefaultHttpClientConnectionOperator;
 import org.apache.http.impl.conn.PoolingHttpClientConnectionManager;
 import org.apache.http.impl.conn.SystemDefaultRoutePlanner;
 import org.apache.http.protocol.HttpContext;
@@ -36,13 +37,9 @@ final class Connection {
     private final Supplier<DatastoreRpc> rpc;
 
     Connection(String project, Optional<String> emulator) {
-        var factories = RegistryBuilder.<ConnectionSocketFactory>create();
-        if (emulator.isPresent()) {
-            factories.register("http", new Plain());
-        } else {
-            factories.register("http", new Plain()).register("https", new Tls());
-        }
-        sockets = new PoolingHttpClientConnectionManager(factories.build());
+        var operator = new DefaultHttpClientConnectionOperator(
+                scheme -> scheme.equals("https") ? new Tls() : new Plain(), null, null);
+        sockets = new PoolingHttpClientConnectionManager(operator, null, -1, TimeUnit.SECONDS);
         sockets.setMaxTotal(MOST_SOCKETS);
         sockets.setDefaultMaxPerRoute(MOST_SOCKETS);
         rpc = Suppliers.memoize(() -> connect(project, emulator));
@@ -57,21 +54,24 @@ final class Connection {
         sockets.shutdown();
     }
 
-    // Host, project and credentials are all given, because the default of each may ask the metadata server.
-    private DatastoreRpc connect(String project, Optional<String> emulator) {
-        var transport = new ApacheHttpTransport(HttpClients.custom()
+    HttpTransport transport() {
+        return new ApacheHttpTransport(HttpClients.custom()
                 .setConnectionManager(sockets)
                 .setRoutePlanner(new SystemDefaultRoutePlanner(null))
                 .disableAutomaticRetries()
                 .disableRedirectHandling()
                 .disableCookieManagement()
                 .build());
+    }
+
+    // Host, project and credentials are all given, because defaults may ask the metadata server.
+    private DatastoreRpc connect(String project, Optional<String> emulator) {
         return (DatastoreRpc) DatastoreOptions.newBuilder()
                 .setProjectId(project)
                 .setHost(emulator.map(address -> "http://" + address).orElse(DatastoreFactory.DEFAULT_HOST))
                 .setCredentials(emulator.isPresent() ? NoCredentials.getInstance() : defaultCredentials())
                 .setTransportOptions(HttpTransportOptions.newBuilder()
-                        .setHttpTransportFactory(() -> transport)
+                        .setHttpTransportFactory(this::transport)
                         .build())
                 .build()
                 .getRpc();

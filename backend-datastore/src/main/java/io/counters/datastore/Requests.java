@@ -32,6 +32,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLPeerUnverifiedException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +54,8 @@ final class Requests {
             ConnectException.class,
             NoRouteToHostException.class,
             UnknownHostException.class,
-            SSLHandshakeException.class);
+            SSLHandshakeException.class,
+            SSLPeerUnverifiedException.class);
 
     private final Supplier<DatastoreRpc> rpc;
     private final Runnable disconnect;

@@ -9,9 +9,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.google.auth.Retryable;
+import com.google.auth.oauth2.AccessToken;
+import com.google.auth.oauth2.OAuth2Credentials;
 import com.google.cloud.datastore.Datastore;
 import com.google.cloud.datastore.DatastoreOptions;
 import io.counters.OutcomeUnknownException;
+import io.counters.StoreRejectedException;
 import io.counters.StoreUnavailableException;
 import io.counters.servers.DeadEnd;
 import io.counters.servers.FaultyProxy;
@@ -21,6 +25,7 @@ import io.counters.spi.Deadline;
 import io.counters.spi.NewCell;
 import io.counters.spi.Outcome;
 import io.counters.spi.Store;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -138,6 +143,36 @@ class ConnectionTest {
                         .get(datastore.newKeyFactory().setKind(kind).newKey("/c"))
                         .getLong("value"))
                 .isZero();
+    }
+
+    @Test
+    void credentialsThatCannotBeRefreshedAreRejected() {
+        class Revoked extends IOException implements Retryable {
+            private static final long serialVersionUID = 1L;
+
+            @Override
+            public boolean isRetryable() {
+                return false;
+            }
+
+            @Override
+            public int getRetryCount() {
+                return 0;
+            }
+        }
+        var credentials = new OAuth2Credentials() {
+            @Override
+            public AccessToken refreshAccessToken() throws IOException {
+                throw new Revoked();
+            }
+        };
+        try (DeadEnd end = DeadEnd.closedPort();
+                Store store = DatastoreStore.using(Emulator.options(end.address())
+                        .setCredentials(credentials)
+                        .build()
+                        .getService())) {
+            assertThatThrownBy(() -> value(store, "c")).isInstanceOf(StoreRejectedException.class);
+        }
     }
 
     private static Store through(FaultyProxy proxy) {
