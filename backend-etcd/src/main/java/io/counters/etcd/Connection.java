@@ -1,0 +1,211 @@
+package io.counters.etcd;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.counters.StoreRejectedException;
+import io.counters.StoreUnavailableException;
+import io.counters.spi.Deadline;
+import io.etcd.jetcd.Client;
+import io.etcd.jetcd.KV;
+import io.etcd.jetcd.KeyValue;
+import io.etcd.jetcd.kv.GetResponse;
+import io.etcd.jetcd.kv.TxnResponse;
+import io.etcd.jetcd.op.Cmp;
+import io.etcd.jetcd.op.Op;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends requests, each within its deadline, to one member at a time. A client that fails or falls silent is replaced by
+ * a new one for the next member: gRPC alone would keep using a frozen member, and wait up to two minutes between
+ * attempts to reconnect.
+ */
+final class Connection implements AutoCloseable {
+    /** Operations of one kind in a transaction. etcd allows 128, which leaves room for a cell's own keys. */
+    static final int BATCH = 100;
+
+    private final @Nullable Members members;
+    private final Range probe;
+    // Making a client loads classes and reads files, which no caller's deadline could cut short.
+    private final ExecutorService connector = Executors.newSingleThreadExecutor(new Daemons("counters-etcd-connect"));
+    private @Nullable Link link;
+    private boolean closed;
+
+    private Connection(@Nullable Members members, @Nullable Link link, Keys keys) {
+        this.members = members;
+        this.link = link;
+        this.probe = Range.of(Keys.bytes(keys.prefix()));
+    }
+
+    static Connection to(Members members, Keys keys) {
+        return new Connection(members, null, keys);
+    }
+
+    /** Uses a client that is neither replaced nor closed. */
+    static Connection borrowing(Client client, Keys keys) {
+        return new Connection(null, new Link(CompletableFuture.completedFuture(client)), keys);
+    }
+
+    static <T> List<List<T>> batches(List<T> items) {
+        List<List<T>> batches = new ArrayList<>();
+        for (int from = 0; from < items.size(); from += BATCH) {
+            batches.add(items.subList(from, Math.min(items.size(), from + BATCH)));
+        }
+        return batches;
+    }
+
+    /** Reads the ranges at one revision, linearizably. */
+    List<GetResponse> read(List<Range> ranges, Deadline deadline) {
+        try {
+            return read(link(), ranges, deadline);
+        } catch (StoreRejectedException e) {
+            if (!Failures.isFull(e)) {
+                throw e;
+            }
+        }
+        // Over its quota, etcd 3.4 refuses even a transaction that only reads, but still serves single ranges.
+        List<GetResponse> found = new ArrayList<>();
+        for (Range range : ranges) {
+            long revision = found.isEmpty() ? 0 : found.get(0).getHeader().getRevision();
+            found.add(get(link(), range, revision, deadline));
+        }
+        return found;
+    }
+
+    GetResponse read(Range range, Deadline deadline) {
+        return read(List.of(range), deadline).get(0);
+    }
+
+    /** Reads a range as it was, unless that revision is compacted. */
+    Optional<List<KeyValue>> readAt(long revision, Range range, Deadline deadline) {
+        try {
+            return Optional.of(get(link(), range, revision, deadline).getKvs());
+        } catch (StoreUnavailableException e) {
+            if (Failures.isCompacted(e)) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    /** Runs a transaction that writes, once. */
+    TxnResponse write(List<Cmp> guards, List<Op> then, List<Range> otherwise, Deadline deadline) {
+        Link current = link();
+        // A write that times out has an unknown outcome, so a read finds out first whether anyone is there.
+        if (!current.isAnswering()) {
+            probe(current, deadline);
+        }
+        return send(
+                current,
+                true,
+                deadline,
+                kv -> kv.txn()
+                        .If(guards.toArray(Cmp[]::new))
+                        .Then(then.toArray(Op[]::new))
+                        .Else(gets(otherwise))
+                        .commit());
+    }
+
+    /** Returns a client whose member has just answered. */
+    Client answeringClient(Deadline deadline) {
+        Link current = link();
+        probe(current, deadline);
+        return current.client().join();
+    }
+
+    private void probe(Link current, Deadline deadline) {
+        try {
+            read(current, List.of(probe), deadline);
+        } catch (StoreRejectedException e) {
+            if (!Failures.isFull(e)) {
+                throw e;
+            }
+        }
+    }
+
+    // Transactions, because jetcd repeats a failed plain read on the same member and logs a warning.
+    private static List<GetResponse> read(Link link, List<Range> ranges, Deadline deadline) {
+        return send(link, false, deadline, kv -> kv.txn().Then(gets(ranges)).commit())
+                .getGetResponses();
+    }
+
+    private static GetResponse get(Link link, Range range, long revision, Deadline deadline) {
+        return send(link, false, deadline, kv -> kv.get(range.start(), range.at(revision)));
+    }
+
+    private static Op[] gets(List<Range> ranges) {
+        return ranges.stream().map(Range::get).toArray(Op[]::new);
+    }
+
+    private static <T> T send(Link link, boolean writes, Deadline deadline, Function<KV, CompletableFuture<T>> call) {
+        boolean sent = false;
+        try {
+            KV kv = link.client().get(deadline.remainingMillis(), MILLISECONDS).getKVClient();
+            if (deadline.hasPassed() || Thread.currentThread().isInterrupted()) {
+                throw new StoreUnavailableException("no time was left to ask etcd");
+            }
+            link.sent();
+            sent = true;
+            T reply = call.apply(kv).get(deadline.remainingMillis(), MILLISECONDS);
+            link.answered();
+            return reply;
+        } catch (TimeoutException e) {
+            link.timedOut();
+            throw Failures.unanswered("etcd did not answer in time", writes && sent, e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Failures.unanswered("interrupted while waiting for etcd", writes && sent, e);
+        } catch (ExecutionException e) {
+            if (Failures.isAnswer(e)) {
+                link.answered();
+            } else {
+                link.broke();
+            }
+            throw Failures.sort(e, writes && sent);
+        } catch (RejectedExecutionException e) {
+            throw Failures.unanswered("the etcd client is closed", writes && sent, e);
+        }
+    }
+
+    private synchronized Link link() {
+        if (closed) {
+            throw new StoreRejectedException("the store is closed");
+        }
+        if (members != null && (link == null || link.needsReplacing())) {
+            retire();
+            link = new Link(CompletableFuture.supplyAsync(members::connectToNext, connector));
+        }
+        return Objects.requireNonNull(link);
+    }
+
+    private void retire() {
+        if (members != null && link != null) {
+            CompletableFuture<Client> client = link.client();
+            // The connector works in order, so by then the client is made, or has failed to be.
+            connector.execute(() -> {
+                if (!client.isCompletedExceptionally()) {
+                    client.join().close();
+                }
+            });
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        if (!closed) {
+            closed = true;
+            retire();
+            connector.shutdown();
+        }
+    }
+}

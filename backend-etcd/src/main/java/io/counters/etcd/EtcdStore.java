@@ -1,0 +1,162 @@
+package io.counters.etcd;
+
+import io.counters.StoreRejectedException;
+import io.counters.Subscription;
+import io.counters.spi.Cell;
+import io.counters.spi.Change;
+import io.counters.spi.Deadline;
+import io.counters.spi.Mark;
+import io.counters.spi.NewCell;
+import io.counters.spi.Outcome;
+import io.counters.spi.Page;
+import io.counters.spi.Reclaimed;
+import io.counters.spi.Snapshot;
+import io.counters.spi.Store;
+import io.etcd.jetcd.ByteSequence;
+import io.etcd.jetcd.Client;
+import io.etcd.jetcd.kv.TxnResponse;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A store in etcd. Thread-safe. An add takes one round trip, and the adds of different processes do not conflict.
+ *
+ * <p>An {@code etcd://} URI needs no use of this class. To share the application's own client:
+ *
+ * <pre>{@code
+ * try (Store store = EtcdStore.using(client);
+ *         Counters counters = DistributedCounters.builder().store(store).build()) {
+ *     counters.atomicLong("orders").increment();
+ * }
+ * }</pre>
+ */
+public final class EtcdStore implements Store {
+    private final Connection connection;
+    private final Keys keys;
+    private final String location;
+    private final Memory memory = new Memory();
+    private final Cells cells;
+    private final Cleanup cleanup;
+    private final Watches watches;
+
+    EtcdStore(Connection connection, Keys keys, String location) {
+        this.connection = connection;
+        this.keys = keys;
+        this.location = location;
+        this.cells = new Cells(connection, keys);
+        this.cleanup = new Cleanup(connection, keys, cells);
+        this.watches = new Watches(connection);
+    }
+
+    /** Returns {@link #using(Client, String) a store} under the prefix {@code /counters/}. */
+    public static Store using(Client client) {
+        return using(client, Keys.DEFAULT_PREFIX);
+    }
+
+    /**
+     * Returns a store whose keys start with {@code prefix}, within the client's namespace if it has one. It does no I/O
+     * here, and never closes the client. Reconnecting and choosing among members are left to the client; build it with
+     * {@code waitForReady(false)}, or requests pile up in it during an outage.
+     *
+     * @throws IllegalArgumentException if the prefix is blank, or has a {@code #}, a {@code %} or a control character
+     */
+    public static Store using(Client client, String prefix) {
+        Keys keys = Keys.under(prefix);
+        return new EtcdStore(
+                Connection.borrowing(Objects.requireNonNull(client, "client"), keys), keys, "etcd:" + keys.prefix());
+    }
+
+    @Override
+    public String scheme() {
+        return "etcd";
+    }
+
+    @Override
+    public String location() {
+        return location;
+    }
+
+    @Override
+    public Cell create(NewCell cell, Deadline deadline) {
+        String key = cell.key();
+        ByteSequence head = keys.part(key, Keys.HEAD);
+        ByteSequence value = keys.part(key, Keys.VALUE);
+        TxnResponse reply;
+        try {
+            reply = connection.write(
+                    List.of(Ops.createdAt(head, 0), Ops.createdAt(value, 0)),
+                    List.of(
+                            Ops.put(head, Values.headText(cell.withNewEpoch())),
+                            Ops.put(value, Long.toString(cell.value())),
+                            // Left behind if someone deleted the last incarnation by hand, a key at a time.
+                            keys.stripes(key).delete(),
+                            keys.cell(key).get()),
+                    List.of(keys.cell(key)),
+                    deadline);
+        } catch (StoreRejectedException e) {
+            if (!Failures.isFull(e)) {
+                throw e;
+            }
+            return cells.read(key, deadline).orElseThrow(() -> e).cell();
+        }
+        StoredCell stored =
+                StoredCell.parse(key, reply.getGetResponses().get(0).getKvs()).orElseThrow();
+        memory.remember(stored);
+        return stored.cell();
+    }
+
+    @Override
+    public Outcome apply(Change change, Deadline deadline) {
+        return new Attempt(connection, keys, memory, change, deadline).run();
+    }
+
+    @Override
+    public Map<String, Cell> read(Set<String> keys, Deadline deadline) {
+        return cells.read(keys, deadline);
+    }
+
+    @Override
+    public Optional<Snapshot> snapshot(String key, Set<String> marks, Deadline deadline) {
+        return cells.snapshot(key, marks, deadline);
+    }
+
+    @Override
+    public Page<Cell> cells(String prefix, Optional<String> cursor, Deadline deadline) {
+        return cells.list(prefix, cursor, deadline);
+    }
+
+    @Override
+    public Page<Mark> marks(String key, long epoch, Optional<String> cursor, Deadline deadline) {
+        return cells.marks(key, epoch, cursor, deadline);
+    }
+
+    @Override
+    public boolean remove(String key, long epoch, Deadline deadline) {
+        return cleanup.remove(key, epoch, deadline);
+    }
+
+    @Override
+    public Reclaimed reclaim(String prefix, Instant now, Optional<String> cursor, Deadline deadline) {
+        return cleanup.reclaim(prefix, now, cursor, deadline);
+    }
+
+    @Override
+    public Optional<Subscription> watch(String key, Runnable onChange) {
+        return Optional.of(watches.watch(keys.cell(key), onChange));
+    }
+
+    @Override
+    public void close() {
+        watches.close();
+        connection.close();
+    }
+
+    @Override
+    public String toString() {
+        return location;
+    }
+}

@@ -1,0 +1,155 @@
+package io.counters.etcd;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.counters.spi.StoredFormat;
+import io.etcd.jetcd.ByteSequence;
+import io.etcd.jetcd.KeyValue;
+import java.net.URLDecoder;
+import java.util.HexFormat;
+
+/**
+ * Where things are in etcd. A cell's parts are neighbours, so one range reads them all; its marks and receipts, which
+ * can be many, lie elsewhere.
+ *
+ * <pre>
+ * PREFIX cells/KEY#head, #value, #gate, #floor, #stripe/N
+ * PREFIX records/KEY#EPOCH/mark/NAME, /receipt/WRITER
+ * </pre>
+ */
+record Keys(String prefix) {
+    static final String DEFAULT_PREFIX = "/counters/";
+
+    static final String HEAD = "head";
+    static final String VALUE = "value";
+    static final String GATE = "gate";
+    static final String FLOOR = "floor";
+    static final String STRIPE = "stripe/";
+    static final String MARK = "mark/";
+    private static final String RECEIPT = "receipt/";
+
+    /** The cell that a mark or receipt belongs to, and its path below that. */
+    record Owner(String key, long epoch, String path) {}
+
+    static Keys under(String prefix) {
+        String clean = prefix.strip();
+        if (clean.isEmpty() || clean.length() > 200 || clean.chars().anyMatch(Keys::isSpecial)) {
+            throw new IllegalArgumentException(
+                    "The etcd prefix must be 1 to 200 characters with no #, % or control character, as in /counters/");
+        }
+        return new Keys(clean.endsWith("/") ? clean : clean + "/");
+    }
+
+    Range cells(String keyPrefix) {
+        return Range.under(prefix + "cells/" + escape(keyPrefix));
+    }
+
+    Range cell(String key) {
+        return Range.under(cellStart(key));
+    }
+
+    String cellStart(String key) {
+        return prefix + "cells/" + escape(key) + "#";
+    }
+
+    ByteSequence part(String key, String part) {
+        return bytes(cellStart(key) + part);
+    }
+
+    Range stripes(String key) {
+        return Range.under(cellStart(key) + STRIPE);
+    }
+
+    Range allRecords(String keyPrefix) {
+        return Range.under(prefix + "records/" + escape(keyPrefix));
+    }
+
+    Range records(String key, long epoch) {
+        return Range.under(recordsStart(key, epoch));
+    }
+
+    Range marks(String key, long epoch) {
+        return Range.under(recordsStart(key, epoch) + MARK);
+    }
+
+    ByteSequence mark(String key, long epoch, String name) {
+        return bytes(recordsStart(key, epoch) + MARK + escape(name));
+    }
+
+    Range receipts(String key, long epoch) {
+        return Range.under(recordsStart(key, epoch) + RECEIPT);
+    }
+
+    ByteSequence receipt(String key, long epoch, long writer) {
+        return bytes(recordsStart(key, epoch) + RECEIPT + writer);
+    }
+
+    private String recordsStart(String key, long epoch) {
+        return prefix + "records/" + escape(key) + "#" + epoch + "/";
+    }
+
+    /** Returns the key of the cell that an entry under {@code cells/} or {@code records/} belongs to. */
+    String cellOf(KeyValue entry) {
+        String path = path(entry);
+        return StoredFormat.decode(() ->
+                unescape(path.substring(path.indexOf('/', prefix.length()) + 1, path.indexOf('#'))));
+    }
+
+    Owner ownerOf(KeyValue entry) {
+        String[] parts = partOf(entry).split("/", 2);
+        return StoredFormat.decode(() -> new Owner(cellOf(entry), Long.parseLong(parts[0]), parts[1]));
+    }
+
+    /** Returns what follows the cell's key. */
+    static String partOf(KeyValue entry) {
+        String path = path(entry);
+        return path.substring(path.indexOf('#') + 1);
+    }
+
+    static String markNameOf(KeyValue entry) {
+        return StoredFormat.decode(() -> unescape(partOf(entry).split("/", 3)[2]));
+    }
+
+    static long writerOf(KeyValue entry) {
+        return StoredFormat.decode(() -> Long.parseLong(partOf(entry).split("/", 3)[2]));
+    }
+
+    /** Returns the least key above the entry's. */
+    static String after(KeyValue entry) {
+        return path(entry) + '\0';
+    }
+
+    private static String path(KeyValue entry) {
+        return entry.getKey().toString(UTF_8);
+    }
+
+    static ByteSequence bytes(String text) {
+        return ByteSequence.from(text, UTF_8);
+    }
+
+    /** Frees # to end a key, and keeps control characters out of the operator's terminal. Prefixes stay prefixes. */
+    static String escape(String text) {
+        StringBuilder escaped = new StringBuilder(text.length());
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (isSpecial(c)) {
+                escaped.append(HexFormat.of().withPrefix("%").withUpperCase().formatHex(utf8(c)));
+            } else {
+                escaped.append(c);
+            }
+        }
+        return escaped.toString();
+    }
+
+    static String unescape(String text) {
+        return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+    }
+
+    private static byte[] utf8(char c) {
+        return String.valueOf(c).getBytes(UTF_8);
+    }
+
+    private static boolean isSpecial(int c) {
+        return c == '#' || c == '%' || Character.isISOControl(c);
+    }
+}

@@ -1,0 +1,49 @@
+package io.counters.etcd;
+
+import io.etcd.jetcd.ByteSequence;
+import io.etcd.jetcd.op.Op;
+import io.etcd.jetcd.options.DeleteOption;
+import io.etcd.jetcd.options.GetOption;
+import io.etcd.jetcd.options.OptionsUtil;
+import org.jspecify.annotations.Nullable;
+
+/** One etcd key, or the keys from {@code start} up to but not including {@code end}. */
+record Range(ByteSequence start, @Nullable ByteSequence end) {
+    /** The most keys that one read returns: more than a cell has, and within gRPC's default of 4 MiB a reply. */
+    static final int PAGE = 1_000;
+
+    static Range of(ByteSequence key) {
+        return new Range(key, null);
+    }
+
+    static Range under(String prefix) {
+        ByteSequence start = Keys.bytes(prefix);
+        return new Range(start, OptionsUtil.prefixEndOf(start));
+    }
+
+    Range from(String key) {
+        return new Range(Keys.bytes(key), end);
+    }
+
+    Range upTo(String key) {
+        return new Range(start, Keys.bytes(key));
+    }
+
+    /** Revision 0 is the present. */
+    GetOption at(long revision) {
+        GetOption.Builder option = GetOption.builder().withRevision(revision);
+        return (end == null ? option : option.withRange(end).withLimit(PAGE)).build();
+    }
+
+    Op get() {
+        return Op.get(start, at(0));
+    }
+
+    Op delete() {
+        return Op.delete(
+                start,
+                end == null
+                        ? DeleteOption.DEFAULT
+                        : DeleteOption.builder().withRange(end).build());
+    }
+}

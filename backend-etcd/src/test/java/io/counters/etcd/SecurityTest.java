@@ -1,0 +1,147 @@
+package io.counters.etcd;
+
+import static io.counters.etcd.Fixtures.ETCD;
+import static io.counters.etcd.Fixtures.add;
+import static io.counters.etcd.Fixtures.create;
+import static io.counters.etcd.Fixtures.eventually;
+import static io.counters.etcd.Fixtures.open;
+import static io.counters.etcd.Fixtures.soon;
+import static io.counters.etcd.Fixtures.value;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.counters.StoreRejectedException;
+import io.counters.StoreUnavailableException;
+import io.counters.servers.EtcdCluster;
+import io.counters.servers.SharedServer;
+import io.counters.spi.Cell;
+import io.counters.spi.Outcome;
+import io.counters.spi.Store;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.assertj.core.api.AbstractThrowableAssert;
+import org.assertj.core.util.Throwables;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+
+class SecurityTest {
+    private static final String PASSWORD = "correct-horse";
+
+    private static final SharedServer<EtcdCluster> TLS =
+            SharedServer.of(() -> EtcdCluster.builder().tls().start());
+
+    private static final SharedServer<EtcdCluster> AUTH = SharedServer.of(() -> {
+        EtcdCluster etcd = EtcdCluster.builder()
+                .flags("--auth-token-ttl=2", "--bcrypt-cost=4", "--log-level=debug", "--logger=zap")
+                .start();
+        etcd.enableAuth(PASSWORD);
+        return etcd;
+    });
+
+    @AfterAll
+    static void stopServers() {
+        TLS.close();
+        AUTH.close();
+    }
+
+    @Test
+    void aClientCertificateIsAccepted() {
+        try (Store store = open(TLS.get().uri())) {
+            assertThat(value(store, create(store, 7))).isEqualTo(7);
+        }
+    }
+
+    @Test
+    void aHostNameThatTheCertificateLacksIsRejected() {
+        assertRejected(TLS.get().uri().replace("127.0.0.1", "localhost"))
+                .hasMessageContainingAll("TLS failed", "localhost");
+    }
+
+    @Test
+    void aServerSignedByAnUnknownAuthorityIsRejected() {
+        assertRejected(TLS.get().uri().replaceAll("&tls-ca=[^&]*", "")).hasMessageContaining("TLS failed");
+    }
+
+    @Test
+    void aClientWithoutACertificateWritesNothing() {
+        EtcdCluster etcd = TLS.get();
+        try (Store store = open("etcd://" + etcd.address() + "?prefix=/anonymous&tls-ca="
+                + etcd.certificates().ca())) {
+            // With TLS 1.3 the server's alert races with the reset of the connection.
+            assertThatThrownBy(() -> create(store, 0))
+                    .isInstanceOfAny(StoreRejectedException.class, StoreUnavailableException.class);
+        }
+        assertThat(etcd.etcdctl("get", "--prefix", "/anonymous")).isBlank();
+    }
+
+    @Test
+    void aKeyPastedInPlaceOfItsPathIsRejectedAndNotEchoed() {
+        assertRejected(TLS.get().uri().replaceAll("tls-key=.*", "tls-key=MIIEvQIBADAN"))
+                .hasMessageContaining("cannot load the TLS files")
+                .satisfies(e -> assertThat(Throwables.getStackTrace(e)).doesNotContain("MIIEvQIBADAN"));
+    }
+
+    @Test
+    void aWrongPasswordIsRejectedAndNotEchoed() {
+        assertRejected(AUTH.get().uri() + "?user=root&password=battery-staple")
+                .hasMessageContaining("authentication failed")
+                .satisfies(e -> assertThat(Throwables.getStackTrace(e)).doesNotContain("battery-staple"));
+    }
+
+    @Test
+    void aMissingOrNeedlessPasswordIsRejectedWithAdvice() {
+        assertRejected(AUTH.get().uri()).hasMessageContaining("user and password");
+        assertRejected(ETCD.get().uri() + "?user=root&password=x").hasMessageContaining("not enabled");
+    }
+
+    @Test
+    void aUserNeedsNoRightsOutsideThePrefix() {
+        EtcdCluster etcd = AUTH.get();
+        etcd.etcdctl("user", "add", "shop:pw");
+        etcd.etcdctl("role", "add", "shop");
+        etcd.etcdctl("role", "grant-permission", "shop", "--prefix=true", "readwrite", "/shop/");
+        etcd.etcdctl("user", "grant-role", "shop", "shop");
+
+        try (Store store = open(etcd.uri() + "?user=shop&password=pw&prefix=/shop/")) {
+            Cell cell = create(store, 1);
+            assertThat(store.apply(add(cell, 1, 1), soon())).isEqualTo(new Outcome.Applied(1));
+            assertThat(store.remove(cell.key(), cell.epoch(), soon())).isTrue();
+        }
+        assertRejected(etcd.uri() + "?user=shop&password=pw").hasMessageContaining("permission denied");
+    }
+
+    @Test
+    void watchesAndWritesOutliveTheirToken() {
+        EtcdCluster etcd = AUTH.get();
+        String uri = etcd.uri() + "?user=root&password=" + PASSWORD;
+        try (Store watcher = open(uri);
+                Store writer = open(uri)) {
+            Cell cell = create(writer, 0);
+            AtomicInteger early = new AtomicInteger();
+            watcher.watch(cell.key(), early::incrementAndGet);
+            eventually().until(() -> early.get() == 1);
+            awaitExpiryOfAllTokens(etcd);
+
+            AtomicInteger late = new AtomicInteger();
+            watcher.watch(cell.key(), late::incrementAndGet);
+            eventually().until(() -> late.get() == 1);
+            assertThat(writer.apply(add(cell, 1, 1), soon())).isEqualTo(new Outcome.Applied(0));
+
+            eventually().until(() -> early.get() >= 2 && late.get() >= 2 && etcd.watchers() == 2);
+        }
+    }
+
+    private static void awaitExpiryOfAllTokens(EtcdCluster etcd) {
+        eventually().until(() -> logged(etcd, "deleted a simple token") >= logged(etcd, "authenticated a user"));
+        assertThat(logged(etcd, "deleted a simple token")).isPositive();
+    }
+
+    private static long logged(EtcdCluster etcd, String text) {
+        return etcd.log(0).lines().filter(line -> line.contains(text)).count();
+    }
+
+    private static AbstractThrowableAssert<?, ? extends Throwable> assertRejected(String uri) {
+        try (Store store = open(uri)) {
+            return assertThatThrownBy(() -> create(store, 0)).isInstanceOf(StoreRejectedException.class);
+        }
+    }
+}
