@@ -56,8 +56,29 @@
     </dependency>
     <dependency>
       <groupId>io.counters</groupId>
+      <artifactId>counters-tck</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.counters</groupId>
       <artifactId>test-servers</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <!-- jetcd's jars declare no module names, so a descriptor could not require them reliably. -->
+            <manifestEntries>
+              <Automatic-Module-Name>io.counters.etcd</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

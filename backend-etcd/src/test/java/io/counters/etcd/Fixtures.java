@@ -2,7 +2,8 @@ package io.counters.etcd;
 
 import static org.awaitility.Awaitility.await;
 
-import io.counters.StoreUnavailableException;
+import io.counters.Counters;
+import io.counters.core.DistributedCounters;
 import io.counters.servers.EtcdCluster;
 import io.counters.servers.SharedServer;
 import io.counters.spi.Cell;
@@ -36,6 +37,21 @@ final class Fixtures {
         return new EtcdProvider().open(StoreUri.parse(uri));
     }
 
+    static Counters client(String uri) {
+        return DistributedCounters.builder()
+                .uri(uri)
+                .timeout(Duration.ofSeconds(30))
+                .build();
+    }
+
+    static List<String> threadsSince(Set<Thread> before) {
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> !before.contains(thread))
+                .map(Thread::getName)
+                .filter(name -> !name.matches("faulty-proxy.*|awaitility.*|junit-timeout.*|process reaper.*"))
+                .toList();
+    }
+
     static String unique() {
         return UUID.randomUUID().toString();
     }
@@ -46,10 +62,6 @@ final class Fixtures {
 
     static ConditionFactory eventually() {
         return await().atMost(LONG).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(20));
-    }
-
-    static ConditionFactory onceReachable() {
-        return eventually().ignoreException(StoreUnavailableException.class);
     }
 
     static Cell create(Store store, long value) {

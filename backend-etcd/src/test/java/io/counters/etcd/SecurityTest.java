@@ -1,7 +1,9 @@
 package io.counters.etcd;
 
 import static io.counters.etcd.Fixtures.ETCD;
+import static io.counters.etcd.Fixtures.LONG;
 import static io.counters.etcd.Fixtures.add;
+import static io.counters.etcd.Fixtures.client;
 import static io.counters.etcd.Fixtures.create;
 import static io.counters.etcd.Fixtures.eventually;
 import static io.counters.etcd.Fixtures.open;
@@ -10,6 +12,7 @@ import static io.counters.etcd.Fixtures.value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.counters.Counters;
 import io.counters.StoreRejectedException;
 import io.counters.StoreUnavailableException;
 import io.counters.servers.EtcdCluster;
@@ -17,6 +20,7 @@ import io.counters.servers.SharedServer;
 import io.counters.spi.Cell;
 import io.counters.spi.Outcome;
 import io.counters.spi.Store;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.assertj.core.api.AbstractThrowableAssert;
 import org.assertj.core.util.Throwables;
@@ -127,6 +131,23 @@ class SecurityTest {
             assertThat(writer.apply(add(cell, 1, 1), soon())).isEqualTo(new Outcome.Applied(0));
 
             eventually().until(() -> early.get() >= 2 && late.get() >= 2 && etcd.watchers() == 2);
+        }
+    }
+
+    @Test
+    void aWaiterWakesThoughItsTokenExpiredWhileItIdled() {
+        EtcdCluster etcd = AUTH.get();
+        String uri = etcd.uri() + "?user=root&password=" + PASSWORD;
+        try (Counters waiting = client(uri);
+                Counters working = client(uri)) {
+            CompletableFuture<Void> opened =
+                    waiting.createCountDownLatch("job", 1).awaitAsync();
+            eventually().until(() -> etcd.watchers() == 1);
+            awaitExpiryOfAllTokens(etcd);
+
+            working.getCountDownLatch("job").countDown();
+
+            assertThat(opened).succeedsWithin(LONG);
         }
     }
 

@@ -6,6 +6,7 @@ import static io.counters.etcd.Fixtures.create;
 import static io.counters.etcd.Fixtures.eventually;
 import static io.counters.etcd.Fixtures.open;
 import static io.counters.etcd.Fixtures.soon;
+import static io.counters.etcd.Fixtures.threadsSince;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.counters.Subscription;
@@ -64,13 +65,5 @@ class WatchTest {
             eventually().until(() -> proxy.openConnections() == 0 && ETCD.get().watchers() == 0);
             eventually().untilAsserted(() -> assertThat(threadsSince(before)).isEmpty());
         }
-    }
-
-    static List<String> threadsSince(Set<Thread> before) {
-        return Thread.getAllStackTraces().keySet().stream()
-                .filter(thread -> !before.contains(thread))
-                .map(Thread::getName)
-                .filter(name -> !name.matches("faulty-proxy.*|awaitility.*|process reaper.*"))
-                .toList();
     }
 }
