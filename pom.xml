@@ -22,6 +22,7 @@
     <module>counters-api</module>
     <module>counters-core</module>
     <module>counters-tck</module>
+    <module>backend-aerospike</module>
     <module>backend-hbase</module>
     <module>counters-bom</module>
     <module>backend-etcd</module>

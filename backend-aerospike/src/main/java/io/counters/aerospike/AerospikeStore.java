@@ -1,0 +1,133 @@
+package io.counters.aerospike;
+
+import static java.util.stream.Collectors.joining;
+
+import com.aerospike.client.Host;
+import com.aerospike.client.IAerospikeClient;
+import com.aerospike.client.cluster.Node;
+import io.counters.spi.Cell;
+import io.counters.spi.Change;
+import io.counters.spi.Deadline;
+import io.counters.spi.Mark;
+import io.counters.spi.NewCell;
+import io.counters.spi.Outcome;
+import io.counters.spi.Page;
+import io.counters.spi.Reclaimed;
+import io.counters.spi.Snapshot;
+import io.counters.spi.Store;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Keeps counters and latches in Aerospike 7.0 or later. Each change is decided and applied on the server, in one round
+ * trip for a plain add. Thread-safe.
+ */
+public final class AerospikeStore implements Store {
+    static final String SCHEME = "aerospike";
+
+    private final Buckets buckets;
+    private final Heads heads;
+    private final Scans scans;
+    private final String location;
+    private final Runnable onClose;
+
+    AerospikeStore(Requests requests, Layout layout, List<Host> hosts, Runnable onClose) {
+        this.buckets = new Buckets(requests, layout);
+        this.heads = new Heads(requests, layout, buckets);
+        this.scans = new Scans(requests, layout, heads);
+        this.onClose = onClose;
+        this.location = hosts.stream()
+                .map(host -> (host.name.contains(":") ? "[" + host.name + "]" : host.name) + ":" + host.port)
+                .sorted()
+                .collect(joining(",", SCHEME + "://", "/" + layout.namespace() + "?set=" + layout.set()));
+    }
+
+    /**
+     * Returns a store in the default set, {@code counters}.
+     *
+     * @see #using(IAerospikeClient, String, String)
+     */
+    public static Store using(IAerospikeClient client, String namespace) {
+        return using(client, namespace, Layout.DEFAULT_SET);
+    }
+
+    /**
+     * Returns a store on the application's client, without I/O. It never closes the client, and ignores its default
+     * policies. Give the client a {@code maxErrorRate} of 0, or one busy key can make it refuse all keys of a node.
+     *
+     * @param namespace an Aerospike namespace
+     * @param set the set for the cells; keys and tasks also use the set of this name followed by {@code _marks}
+     * @throws IllegalArgumentException if Aerospike does not allow one of the names
+     */
+    public static Store using(IAerospikeClient client, String namespace, String set) {
+        List<Host> hosts = Arrays.stream(client.getNodes()).map(Node::getHost).toList();
+        return new AerospikeStore(new Requests(deadline -> client), new Layout(namespace, set), hosts, () -> {});
+    }
+
+    @Override
+    public String scheme() {
+        return SCHEME;
+    }
+
+    @Override
+    public String location() {
+        return location;
+    }
+
+    @Override
+    public Cell create(NewCell cell, Deadline deadline) {
+        return Failures.sorted(() -> heads.create(cell, deadline));
+    }
+
+    @Override
+    public Outcome apply(Change change, Deadline deadline) {
+        return Failures.sorted(() -> heads.apply(change, deadline));
+    }
+
+    @Override
+    public Map<String, Cell> read(Set<String> keys, Deadline deadline) {
+        return Failures.sorted(() -> heads.cells(keys, deadline));
+    }
+
+    @Override
+    public Optional<Snapshot> snapshot(String key, Set<String> marks, Deadline deadline) {
+        return Failures.sorted(() -> heads.read(key, deadline).flatMap(head -> heads.snapshot(head, marks, deadline)));
+    }
+
+    @Override
+    public Page<Cell> cells(String prefix, Optional<String> cursor, Deadline deadline) {
+        return Failures.sorted(() -> scans.cells(prefix, cursor, deadline));
+    }
+
+    @Override
+    public Page<Mark> marks(String key, long epoch, Optional<String> cursor, Deadline deadline) {
+        return Failures.sorted(() -> heads.read(key, deadline)
+                .filter(head -> head.cell().epoch() == epoch)
+                .map(head -> buckets.page(head, cursor, deadline))
+                .orElseGet(() -> new Page<>(List.of(), Optional.empty())));
+    }
+
+    @Override
+    public boolean remove(String key, long epoch, Deadline deadline) {
+        return Failures.sorted(() -> heads.remove(key, epoch, deadline));
+    }
+
+    @Override
+    public Reclaimed reclaim(String prefix, Instant now, Optional<String> cursor, Deadline deadline) {
+        return Failures.sorted(() -> scans.reclaim(prefix, now, cursor, deadline));
+    }
+
+    @Override
+    public void close() {
+        onClose.run();
+    }
+
+    @Override
+    public String toString() {
+        return location;
+    }
+}

@@ -1,0 +1,184 @@
+package io.counters.aerospike;
+
+import static io.counters.aerospike.Layout.FORMAT;
+import static io.counters.aerospike.Layout.MARKS;
+import static io.counters.aerospike.Layout.WATERMARK;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
+
+import com.aerospike.client.AerospikeException;
+import com.aerospike.client.BatchRead;
+import com.aerospike.client.BatchWrite;
+import com.aerospike.client.Bin;
+import com.aerospike.client.Key;
+import com.aerospike.client.Operation;
+import com.aerospike.client.Value;
+import com.aerospike.client.cdt.MapOperation;
+import com.aerospike.client.cdt.MapReturnType;
+import com.aerospike.client.exp.Exp;
+import com.aerospike.client.exp.Expression;
+import com.aerospike.client.exp.MapExp;
+import com.aerospike.client.policy.RecordExistsAction;
+import io.counters.spi.Cell;
+import io.counters.spi.Deadline;
+import io.counters.spi.Mark;
+import io.counters.spi.Page;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * The marks that have spilled out of a head. Only one record is atomic, so a spill first copies the marks to their
+ * buckets, and then, if the head's watermark has not moved, drops them from the head and raises it. Therefore:
+ *
+ * <ul>
+ *   <li>A spill that stops half-way leaves only copies, and the head's mark wins over a copy.
+ *   <li>Whoever reads the head first and the buckets second misses no mark.
+ *   <li>Under one watermark a head only gains marks, so spills that run together copy the same things.
+ *   <li>A bucket refuses a copy made under a lower watermark than its last, so a late one undoes nothing.
+ * </ul>
+ */
+final class Buckets {
+    private static final int FEWEST_SPILLED = 256;
+    private static final int BUCKETS_PER_PAGE = 16;
+
+    /** Passes a head for which no bucket was ever written. */
+    static final Exp NEVER_SPILLED = Exp.and(
+            Exp.eq(Exp.intBin(WATERMARK), Exp.val(0)), Exp.lt(MapExp.size(Exp.mapBin(MARKS)), Exp.val(FEWEST_SPILLED)));
+
+    private final Requests requests;
+    private final Layout layout;
+
+    Buckets(Requests requests, Layout layout) {
+        this.requests = requests;
+        this.layout = layout;
+    }
+
+    /** The size of head that a writer spills before it adds to it. It varies, so that one spills while others go on. */
+    static int spillAt(long writer) {
+        return FEWEST_SPILLED + (int) (writer % FEWEST_SPILLED);
+    }
+
+    /** Removes the marks that have expired, and gives their number. Nil, for no expiry, sorts below the range. */
+    static Operation dropExpired(Instant now) {
+        return MapOperation.removeByValueRange(
+                MARKS,
+                Value.get(List.of(Long.MIN_VALUE)),
+                Value.get(List.of(now.toEpochMilli() + 1)),
+                MapReturnType.COUNT);
+    }
+
+    static Exp hasExpired(Instant now) {
+        Exp expired = MapExp.getByValueRange(
+                MapReturnType.COUNT,
+                Exp.val(List.of(Long.MIN_VALUE)),
+                Exp.val(List.of(now.toEpochMilli() + 1)),
+                Exp.mapBin(MARKS));
+        return Exp.gt(expired, Exp.val(0));
+    }
+
+    Map<String, Mark> find(String key, long epoch, Collection<String> names, Deadline deadline) {
+        List<BatchRead> reads = new ArrayList<>();
+        names.stream().collect(groupingBy(Layout::bucketOf)).forEach((bucket, its) -> {
+            Operation named = MapOperation.getByKeyList(MARKS, values(its), MapReturnType.UNORDERED_MAP);
+            reads.add(new BatchRead(layout.bucket(key, epoch, bucket), new Operation[] {Operation.get(FORMAT), named}));
+        });
+        return read(reads, deadline);
+    }
+
+    /** A page is a range of buckets, with the head's marks that belong there, so a mark's page never changes. */
+    Page<Mark> page(Head head, Optional<String> cursor, Deadline deadline) {
+        int from = cursor.map(Integer::parseInt).orElse(0);
+        int to = head.watermark() == 0 ? Layout.BUCKETS : from + BUCKETS_PER_PAGE;
+        Map<String, Mark> marks = head.watermark() == 0
+                ? new HashMap<>()
+                : readWhole(keys(head.cell().key(), head.cell().epoch(), from, to), deadline);
+        head.marks().forEach((name, mark) -> {
+            int bucket = Layout.bucketOf(name);
+            if (bucket >= from && bucket < to) {
+                marks.put(name, mark);
+            }
+        });
+        return new Page<>(
+                List.copyOf(marks.values()),
+                to < Layout.BUCKETS ? Optional.of(Integer.toString(to)) : Optional.empty());
+    }
+
+    /** Moves the head's marks to their buckets, unless someone else gets there first. */
+    void spill(Head head, Instant now, Deadline deadline) {
+        try {
+            if (copy(head, now, deadline)) {
+                Cell cell = head.cell();
+                Exp unmoved = Exp.eq(Exp.intBin(WATERMARK), Exp.val(head.watermark()));
+                List<Operation> drop = List.of(
+                        MapOperation.removeByKeyList(MARKS, values(head.marks().keySet()), MapReturnType.NONE),
+                        Operation.add(new Bin(WATERMARK, 1)));
+                Expression filter = Exp.build(Exp.and(Layout.hasEpoch(cell.epoch()), unmoved));
+                requests.update(layout.head(cell.key()), filter, drop, deadline);
+            }
+        } catch (AerospikeException e) {
+            // Whatever part of a spill lands, now or later, no reader can tell.
+            e.setInDoubt(false);
+            throw e;
+        }
+    }
+
+    /** Returns whether every bucket took its copy. */
+    boolean copy(Head head, Instant now, Deadline deadline) {
+        Cell cell = head.cell();
+        Expression notOvertaken =
+                Exp.build(Exp.and(Layout.THIS_FORMAT, Exp.le(Exp.intBin(WATERMARK), Exp.val(head.watermark()))));
+        List<BatchWrite> copies = new ArrayList<>();
+        head.marks().values().stream()
+                .collect(groupingBy(
+                        mark -> Layout.bucketOf(mark.name()),
+                        toMap(mark -> Value.get(mark.name()), mark -> Value.get(Layout.encode(mark)))))
+                .forEach((bucket, marks) -> {
+                    List<Operation> operations = Layout.identity(cell, head.watermark());
+                    operations.add(MapOperation.putItems(Layout.ORDERED, MARKS, marks));
+                    operations.add(dropExpired(now));
+                    Key key = layout.bucket(cell.key(), cell.epoch(), bucket);
+                    copies.add(Requests.batchWrite(
+                            key, RecordExistsAction.UPDATE, notOvertaken, operations.toArray(Operation[]::new)));
+                });
+        if (requests.writeAll(copies, deadline).size() == copies.size()) {
+            return true;
+        }
+        // A bucket that is damaged or newer refuses too, and would for ever: reading it says so.
+        List<BatchRead> refused = copies.stream()
+                .filter(copy -> copy.record == null)
+                .map(copy -> new BatchRead(copy.key, new String[] {FORMAT, WATERMARK}))
+                .toList();
+        requests.read(refused, deadline).forEach(bucket -> Layout.integer(bucket.record, WATERMARK));
+        return false;
+    }
+
+    void removeAll(String key, long epoch, Deadline deadline) {
+        requests.delete(keys(key, epoch, 0, Layout.BUCKETS), Exp.build(Layout.THIS_FORMAT), deadline);
+    }
+
+    private List<Key> keys(String key, long epoch, int from, int to) {
+        return IntStream.range(from, to)
+                .mapToObj(bucket -> layout.bucket(key, epoch, bucket))
+                .toList();
+    }
+
+    private Map<String, Mark> readWhole(List<Key> buckets, Deadline deadline) {
+        return read(buckets.stream().map(key -> new BatchRead(key, true)).toList(), deadline);
+    }
+
+    private Map<String, Mark> read(List<BatchRead> reads, Deadline deadline) {
+        Map<String, Mark> marks = new HashMap<>();
+        requests.read(reads, deadline).forEach(bucket -> marks.putAll(Layout.marks(bucket.record)));
+        return marks;
+    }
+
+    private static List<Value> values(Collection<String> names) {
+        return names.stream().map(Value::get).toList();
+    }
+}
