@@ -28,6 +28,7 @@
     <module>backend-etcd</module>
     <module>test-servers</module>
     <module>backend-datastore</module>
+    <module>integration-tests</module>
   </modules>
 
   <properties>
