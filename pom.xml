@@ -24,6 +24,7 @@
     <module>counters-tck</module>
     <module>backend-aerospike</module>
     <module>backend-hbase</module>
+    <module>backend-sqlite</module>
     <module>counters-bom</module>
     <module>backend-etcd</module>
     <module>test-servers</module>

@@ -1,0 +1,187 @@
+package io.counters.sqlite;
+
+import io.counters.OutcomeUnknownException;
+import io.counters.StoreUnavailableException;
+import io.counters.spi.Cell;
+import io.counters.spi.CellRecord;
+import io.counters.spi.Change;
+import io.counters.spi.Deadline;
+import io.counters.spi.Mark;
+import io.counters.spi.NewCell;
+import io.counters.spi.Outcome;
+import io.counters.spi.Page;
+import io.counters.spi.Reclaimed;
+import io.counters.spi.Snapshot;
+import io.counters.spi.Store;
+import io.counters.sqlite.Tables.Place;
+import io.counters.sqlite.Tables.PlacedMark;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import javax.sql.DataSource;
+
+/** Keeps cells in two tables of a SQLite file. A write returns once it is synced to the disk. Thread-safe. */
+public final class SqliteStore implements Store {
+    private final String location;
+    private final Database database;
+    private final WriteQueue writes;
+
+    SqliteStore(String location, Sessions sessions) {
+        this.location = location;
+        this.database = new Database(sessions);
+        this.writes = new WriteQueue(database);
+    }
+
+    /**
+     * Returns a store in the application's own database, which must be a file. Does no I/O. The first request switches
+     * the file to write-ahead logging and adds the tables {@code counters_cells} and {@code counters_marks}.
+     *
+     * <p>A connection is borrowed for each transaction, and returned with its settings as they were, so the source
+     * should be a pool. The store never closes the source, and never joins the application's transactions.
+     */
+    public static SqliteStore using(DataSource source) {
+        // The file's name is not known without I/O, and two files must never share a location.
+        return new SqliteStore("sqlite:data-source-" + UUID.randomUUID(), new BorrowedSessions(source));
+    }
+
+    @Override
+    public String scheme() {
+        return "sqlite";
+    }
+
+    @Override
+    public String location() {
+        return location;
+    }
+
+    @Override
+    public Cell create(NewCell cell, Deadline deadline) {
+        return writes.write(deadline, session -> {
+            Optional<Cell> existing = Tables.cell(session, cell.key());
+            if (existing.isPresent()) {
+                return existing.get();
+            }
+            Cell created = cell.withNewEpoch();
+            Tables.insert(session, created);
+            return created;
+        });
+    }
+
+    @Override
+    public Outcome apply(Change change, Deadline deadline) {
+        return writes.write(deadline, session -> {
+            CellRecord found = Tables.cellRecord(session, change.key()).orElse(null);
+            if (found == null) {
+                return new Outcome.Gone();
+            }
+            Set<String> names = change.condition().absentMarks();
+            CellRecord.Step step = found.step(change, Tables.marksNamed(session, found.cell(), names));
+            if (step instanceof CellRecord.Write write) {
+                Tables.update(session, write);
+            }
+            return step.outcome();
+        });
+    }
+
+    @Override
+    public Map<String, Cell> read(Set<String> keys, Deadline deadline) {
+        return database.read(deadline, session -> {
+            Map<String, Cell> cells = new HashMap<>();
+            for (String key : keys) {
+                Tables.cell(session, key).ifPresent(cell -> cells.put(key, cell));
+            }
+            return cells;
+        });
+    }
+
+    @Override
+    public Optional<Snapshot> snapshot(String key, Set<String> marks, Deadline deadline) {
+        return database.read(deadline, session -> {
+            Cell cell = Tables.cell(session, key).orElse(null);
+            return cell == null
+                    ? Optional.empty()
+                    : Optional.of(new Snapshot(cell, Tables.marksNamed(session, cell, marks)));
+        });
+    }
+
+    @Override
+    public Page<Cell> cells(String prefix, Optional<String> cursor, Deadline deadline) {
+        List<Cell> cells = database.read(deadline, session -> Tables.cells(session, prefix, cursor.orElse(prefix)));
+        return new Page<>(cells, after(cells, Cell::key));
+    }
+
+    @Override
+    public Page<Mark> marks(String key, long epoch, Optional<String> cursor, Deadline deadline) {
+        Place from = new Place(key, epoch, cursor.orElse(""));
+        List<Mark> marks = database.read(deadline, session -> Tables.marksOfCell(session, from));
+        return new Page<>(marks, after(marks, Mark::name));
+    }
+
+    @Override
+    public boolean remove(String key, long epoch, Deadline deadline) {
+        int deleted = writes.write(deadline, session -> {
+            if (Tables.cell(session, key).filter(cell -> cell.epoch() == epoch).isPresent()) {
+                Tables.deleteCell(session, key);
+            }
+            return Tables.deleteMarks(session, key, epoch);
+        });
+        try {
+            while (deleted == Tables.PAGE && !deadline.hasPassed()) {
+                deleted = writes.write(deadline, session -> Tables.deleteMarks(session, key, epoch));
+            }
+        } catch (StoreUnavailableException | OutcomeUnknownException e) {
+            return false;
+        }
+        return deleted < Tables.PAGE;
+    }
+
+    @Override
+    public Reclaimed reclaim(String prefix, Instant now, Optional<String> cursor, Deadline deadline) {
+        Place from = cursor.map(SqliteStore::place).orElse(new Place(prefix, Long.MIN_VALUE, ""));
+        return writes.write(deadline, session -> {
+            List<PlacedMark> page = Tables.marksUnder(session, prefix, from);
+            Map<String, Optional<Long>> epochs = new HashMap<>();
+            List<Place> dead = new ArrayList<>();
+            for (PlacedMark found : page) {
+                String key = found.place().key();
+                if (!epochs.containsKey(key)) {
+                    epochs.put(key, Tables.cell(session, key).map(Cell::epoch));
+                }
+                if (found.mark().isExpired(now)
+                        || !epochs.get(key).equals(Optional.of(found.place().epoch()))) {
+                    dead.add(found.place());
+                }
+            }
+            for (Place place : dead) {
+                Tables.deleteMark(session, place);
+            }
+            return new Reclaimed(dead.size(), after(page, last -> cursor(last.place())));
+        });
+    }
+
+    /** Returns the least text that sorts after the last item's, unless the page is short and so the last. */
+    private static <T> Optional<String> after(List<T> page, Function<T, String> text) {
+        return page.size() < Tables.PAGE ? Optional.empty() : Optional.of(text.apply(page.get(page.size() - 1)) + '\0');
+    }
+
+    private static String cursor(Place place) {
+        return place.epoch() + " " + place.key().length() + " " + place.key() + place.name();
+    }
+
+    private static Place place(String cursor) {
+        String[] parts = cursor.split(" ", 3);
+        int keyLength = Integer.parseInt(parts[1]);
+        return new Place(parts[2].substring(0, keyLength), Long.parseLong(parts[0]), parts[2].substring(keyLength));
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+}

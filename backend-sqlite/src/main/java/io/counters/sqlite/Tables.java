@@ -1,0 +1,178 @@
+package io.counters.sqlite;
+
+import io.counters.spi.Cell;
+import io.counters.spi.CellRecord;
+import io.counters.spi.Mark;
+import io.counters.spi.Receipts;
+import io.counters.spi.StoredFormat;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The stored layout, and every statement on it. */
+final class Tables {
+    static final int PAGE = 1_000;
+
+    // A cell's receipts are in its row and only its key is indexed, so that a plain add writes one page.
+    static final List<String> SCHEMA = List.of("""
+            CREATE TABLE IF NOT EXISTS counters_cells (
+              key TEXT NOT NULL PRIMARY KEY,
+              format INTEGER NOT NULL,
+              epoch INTEGER NOT NULL,
+              value INTEGER NOT NULL,
+              attributes TEXT NOT NULL,
+              created_at TEXT NOT NULL,
+              updated_at TEXT NOT NULL,
+              expires_at TEXT,
+              receipts TEXT NOT NULL
+            )""", """
+            CREATE TABLE IF NOT EXISTS counters_marks (
+              key TEXT NOT NULL,
+              epoch INTEGER NOT NULL,
+              name TEXT NOT NULL,
+              delta INTEGER NOT NULL,
+              result INTEGER,
+              expires_at TEXT,
+              PRIMARY KEY (key, epoch, name)
+            ) WITHOUT ROWID""");
+
+    private static final String CELL = "key, format, epoch, value, attributes, created_at, updated_at, expires_at";
+    private static final String MARK = "key, epoch, name, delta, result, expires_at";
+
+    /** Where a mark is stored. */
+    record Place(String key, long epoch, String name) {}
+
+    record PlacedMark(Place place, Mark mark) {}
+
+    private Tables() {}
+
+    static Optional<Cell> cell(Session session, String key) throws SQLException {
+        return session.query("SELECT " + CELL + " FROM counters_cells WHERE key = ?", key).stream()
+                .findAny()
+                .map(Tables::toCell);
+    }
+
+    static Optional<CellRecord> cellRecord(Session session, String key) throws SQLException {
+        return session.query("SELECT " + CELL + ", receipts FROM counters_cells WHERE key = ?", key).stream()
+                .findAny()
+                .map(row -> StoredFormat.decode(
+                        () -> new CellRecord(toCell(row), StoredFormat.parseReceipts(row.text(8)))));
+    }
+
+    /** Returns a page of the prefix's cells, in order, starting at the key {@code from}. */
+    static List<Cell> cells(Session session, String prefix, String from) throws SQLException {
+        String sql = "SELECT " + CELL + " FROM counters_cells WHERE key >= ? ORDER BY key LIMIT " + PAGE;
+        return within(prefix, session.query(sql, from)).map(Tables::toCell).toList();
+    }
+
+    static void insert(Session session, Cell cell) throws SQLException {
+        session.update(
+                "INSERT INTO counters_cells (" + CELL + ", receipts) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                cell.key(),
+                StoredFormat.VERSION,
+                cell.epoch(),
+                cell.value(),
+                StoredFormat.fieldsText(cell.attributes()),
+                cell.createdAt().toString(),
+                cell.updatedAt().toString(),
+                cell.expiresAt().map(Instant::toString).orElse(null),
+                StoredFormat.receiptsText(Receipts.NONE));
+    }
+
+    static void update(Session session, CellRecord.Write write) throws SQLException {
+        Cell cell = write.next().cell();
+        session.update(
+                "UPDATE counters_cells SET value = ?, attributes = ?, updated_at = ?, expires_at = ?, receipts = ?"
+                        + " WHERE key = ?",
+                cell.value(),
+                StoredFormat.fieldsText(cell.attributes()),
+                cell.updatedAt().toString(),
+                cell.expiresAt().map(Instant::toString).orElse(null),
+                StoredFormat.receiptsText(write.next().receipts()),
+                cell.key());
+        for (Mark mark : write.marks()) {
+            session.update(
+                    "REPLACE INTO counters_marks (" + MARK + ") VALUES (?, ?, ?, ?, ?, ?)",
+                    cell.key(),
+                    cell.epoch(),
+                    mark.name(),
+                    mark.delta(),
+                    mark.result().isPresent() ? mark.result().getAsLong() : null,
+                    mark.expiresAt().map(Instant::toString).orElse(null));
+        }
+    }
+
+    static void deleteCell(Session session, String key) throws SQLException {
+        session.update("DELETE FROM counters_cells WHERE key = ?", key);
+    }
+
+    static Map<String, Mark> marksNamed(Session session, Cell cell, Set<String> names) throws SQLException {
+        String sql = "SELECT " + MARK + " FROM counters_marks WHERE key = ? AND epoch = ? AND name = ?";
+        Map<String, Mark> marks = new HashMap<>();
+        for (String name : names) {
+            session.query(sql, cell.key(), cell.epoch(), name).forEach(row -> marks.put(name, toMark(row)));
+        }
+        return marks;
+    }
+
+    /** Returns a page of one incarnation's marks, in order. */
+    static List<Mark> marksOfCell(Session session, Place from) throws SQLException {
+        String sql = "SELECT " + MARK + " FROM counters_marks WHERE key = ? AND epoch = ? AND name >= ?"
+                + " ORDER BY name LIMIT " + PAGE;
+        return session.query(sql, from.key(), from.epoch(), from.name()).stream()
+                .map(Tables::toMark)
+                .toList();
+    }
+
+    /** Returns a page of the marks under the prefix's keys, in order. */
+    static List<PlacedMark> marksUnder(Session session, String prefix, Place from) throws SQLException {
+        String sql = "SELECT " + MARK + " FROM counters_marks WHERE (key, epoch, name) >= (?, ?, ?)"
+                + " ORDER BY key, epoch, name LIMIT " + PAGE;
+        return within(prefix, session.query(sql, from.key(), from.epoch(), from.name()))
+                .map(row -> StoredFormat.decode(
+                        () -> new PlacedMark(new Place(row.text(0), row.number(1), row.text(2)), toMark(row))))
+                .toList();
+    }
+
+    static void deleteMark(Session session, Place place) throws SQLException {
+        String sql = "DELETE FROM counters_marks WHERE key = ? AND epoch = ? AND name = ?";
+        session.update(sql, place.key(), place.epoch(), place.name());
+    }
+
+    /** Deletes a page of one incarnation's marks, and returns how many there were. */
+    static int deleteMarks(Session session, String key, long epoch) throws SQLException {
+        String sql = "DELETE FROM counters_marks WHERE key = ?1 AND epoch = ?2 AND name IN"
+                + " (SELECT name FROM counters_marks WHERE key = ?1 AND epoch = ?2 LIMIT " + PAGE + ")";
+        return session.update(sql, key, epoch);
+    }
+
+    // Not LIKE or GLOB: they have wildcards, and stop at a NUL.
+    private static Stream<Row> within(String prefix, List<Row> rows) {
+        return rows.stream()
+                .takeWhile(row -> StoredFormat.decode(() -> row.text(0)).startsWith(prefix));
+    }
+
+    private static Cell toCell(Row row) {
+        return StoredFormat.decode(() -> {
+            StoredFormat.check(row.number(1));
+            return new Cell(
+                    row.text(0),
+                    row.number(2),
+                    row.number(3),
+                    StoredFormat.parseFields(row.text(4)),
+                    row.time(5),
+                    row.time(6),
+                    row.optionalTime(7));
+        });
+    }
+
+    private static Mark toMark(Row row) {
+        return StoredFormat.decode(
+                () -> new Mark(row.text(2), row.number(3), row.optionalNumber(4), row.optionalTime(5)));
+    }
+}

@@ -1,0 +1,11 @@
+/** The SQLite store of counters. */
+module io.counters.sqlite {
+    requires transitive io.counters.core;
+    requires transitive java.sql;
+    requires org.xerial.sqlitejdbc;
+
+    exports io.counters.sqlite;
+
+    provides io.counters.spi.StoreProvider with
+            io.counters.sqlite.SqliteProvider;
+}
