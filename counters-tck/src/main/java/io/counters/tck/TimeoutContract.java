@@ -49,7 +49,7 @@ abstract class TimeoutContract extends Subject {
                     .isInstanceOfAny(StoreUnavailableException.class, OutcomeUnknownException.class)
                     .hasMessageContainingAll(
                             store.location(),
-                            Set.of("sums", "sweep").contains(calls.get(i)) ? namespace : "orders-" + i);
+                            Set.of("sums", "list", "sweep").contains(calls.get(i)) ? namespace : "orders-" + i);
         }
         assertThat(failures).anySatisfy(failure -> assertThat(failure).hasMessageContaining("simulated"));
     }
