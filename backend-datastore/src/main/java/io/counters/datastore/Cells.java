@@ -28,11 +28,8 @@ import java.util.stream.Collectors;
 final class Cells {
     private static final long CACHE_BYTES = 16 << 20;
 
-    private record Versioned(CellRecord record, long version) {}
-
-    private record Remembered(Versioned cell, Streak streak) {
+    private record Versioned(CellRecord record, long version) {
         int bytes() {
-            CellRecord record = cell.record();
             return 700
                     + 2 * record.cell().key().length()
                     + 2
@@ -47,10 +44,10 @@ final class Cells {
 
     private final Keys keys;
     private final Entities entities;
-    private final Cache<String, Remembered> remembered = Caffeine.newBuilder()
+    private final Cache<String, Versioned> remembered = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumWeight(CACHE_BYTES)
-            .<String, Remembered>weigher((key, last) -> last.bytes())
+            .<String, Versioned>weigher((key, last) -> last.bytes())
             .build();
 
     Cells(Keys keys, Entities entities) {
@@ -63,7 +60,7 @@ final class Cells {
             Optional<Versioned> stored =
                     find(cell.key(), 0, Set.of(), deadline).map(Found::cell).or(() -> insert(cell, deadline));
             if (stored.isPresent()) {
-                remembered.put(cell.key(), new Remembered(stored.get(), Streak.none(System.nanoTime())));
+                remembered.put(cell.key(), stored.get());
                 return stored.get().record().cell();
             }
         }
@@ -71,14 +68,11 @@ final class Cells {
 
     Outcome apply(Change change, Deadline deadline) {
         // Taken out, so that after a failure or a lost race the next attempt begins with a read.
-        Remembered last = remembered.asMap().remove(change.key());
-        long start = System.nanoTime();
-        Streak streak = last == null ? Streak.none(start) : last.streak();
+        Versioned last = remembered.asMap().remove(change.key());
         if (last != null
-                && !streak.givesWay(change, last.cell().record().receipts(), start)
                 && writesEveryMarkItChecks(change)
-                && last.cell().record().step(change, Map.of()) instanceof CellRecord.Write write
-                && swap(new Found(last.cell(), Map.of()), write, streak, start, deadline)) {
+                && last.record().step(change, Map.of()) instanceof CellRecord.Write write
+                && swap(new Found(last, Map.of()), write, deadline)) {
             return write.outcome();
         }
         Optional<Found> found =
@@ -89,9 +83,9 @@ final class Cells {
         CellRecord.Step step =
                 found.get().cell().record().step(change, found.get().marks());
         if (step instanceof CellRecord.Write write) {
-            return swap(found.get(), write, streak, start, deadline) ? write.outcome() : new Outcome.Conflict();
+            return swap(found.get(), write, deadline) ? write.outcome() : new Outcome.Conflict();
         }
-        remembered.put(change.key(), new Remembered(found.get().cell(), streak));
+        remembered.put(change.key(), found.get().cell());
         return step.outcome();
     }
 
@@ -103,8 +97,8 @@ final class Cells {
 
     Optional<Snapshot> snapshot(String key, Set<String> marks, Deadline deadline) {
         // A mark's key holds the epoch, so a wrong guess costs a second lookup.
-        Remembered last = remembered.getIfPresent(key);
-        long epoch = last == null ? 0 : last.cell().record().cell().epoch();
+        Versioned last = remembered.getIfPresent(key);
+        long epoch = last == null ? 0 : last.record().cell().epoch();
         Set<String> asked = last == null ? Set.of() : marks;
         while (true) {
             Optional<Found> found = find(key, epoch, asked, deadline);
@@ -155,7 +149,7 @@ final class Cells {
                 : Optional.of(new Versioned(Layout.record(entity), version.getAsLong()));
     }
 
-    private boolean swap(Found from, CellRecord.Write write, Streak streak, long start, Deadline deadline) {
+    private boolean swap(Found from, CellRecord.Write write, Deadline deadline) {
         Cell cell = write.next().cell();
         List<Mutation> mutations = new ArrayList<>();
         mutations.add(Entities.atVersion(
@@ -168,8 +162,7 @@ final class Cells {
                     (from.marks().containsKey(mark.name()) ? put.setUpsert(entity) : put.setInsert(entity)).build());
         }
         OptionalLong version = entities.commit(mutations, deadline);
-        version.ifPresent(next -> remembered.put(
-                cell.key(), new Remembered(new Versioned(write.next(), next), streak.after(start, System.nanoTime()))));
+        version.ifPresent(next -> remembered.put(cell.key(), new Versioned(write.next(), next)));
         return version.isPresent();
     }
 

@@ -113,6 +113,11 @@ public final class DatastoreStore implements Store {
     }
 
     @Override
+    public boolean comparesAndSwaps() {
+        return true;
+    }
+
+    @Override
     public Cell create(NewCell cell, Deadline deadline) {
         return cells.create(cell, deadline);
     }

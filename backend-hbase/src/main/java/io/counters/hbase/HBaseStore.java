@@ -82,6 +82,11 @@ public final class HBaseStore implements Store {
     }
 
     @Override
+    public boolean comparesAndSwaps() {
+        return true;
+    }
+
+    @Override
     public Cell create(NewCell cell, Deadline deadline) {
         return writer.create(cell, deadline);
     }

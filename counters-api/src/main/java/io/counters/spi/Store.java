@@ -35,6 +35,14 @@ public interface Store extends AutoCloseable {
     /** Returns where the data is, for messages and cache keys: the same for each client of it, and with no secret. */
     String location();
 
+    /**
+     * Returns whether even a plain add conflicts with any write that lands between its read and its own write. Busy
+     * writers of one cell then take turns.
+     */
+    default boolean comparesAndSwaps() {
+        return false;
+    }
+
     /** Returns the cell under this key, first storing {@link NewCell#withNewEpoch()} there if there is none. */
     Cell create(NewCell cell, Deadline deadline);
 

@@ -134,6 +134,11 @@ public final class FaultyStore implements Store {
     }
 
     @Override
+    public boolean comparesAndSwaps() {
+        return store.comparesAndSwaps();
+    }
+
+    @Override
     public Cell create(NewCell cell, Deadline deadline) {
         return network.send(new Request(Request.Kind.CREATE, cell.key()), deadline, by -> store.create(cell, by));
     }

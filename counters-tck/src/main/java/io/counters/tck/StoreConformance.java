@@ -30,7 +30,7 @@ public abstract class StoreConformance {
     /**
      * Returns a new store on the same server as every other that it returns. The suite opens a few, and closes them.
      *
-     * @throws TestAbortedException if there is no server, so that every test shows as skipped with that reason
+     * @throws org.opentest4j.TestAbortedException if there is no server, so that every test shows as skipped with that reason
      */
     protected abstract Store openStore();
 

@@ -13,7 +13,7 @@ public final class Attempts {
     /** The first attempt gets this share of the timeout, so that a lost reply leaves time to settle it. */
     private static final int FIRST_SHARE = 8;
 
-    private static final int MAX_CONFLICT_DOUBLINGS = 3;
+    private static final int[] CONFLICT_WINDOWS = {2, 16, 32, 32, 16, 16, 8, 8, 4};
 
     private final Context context;
     private final RetryPolicy<Object> policy;
@@ -54,16 +54,17 @@ public final class Attempts {
         pause(delay / 2 + context.random().nextLong(delay / 2 + 1), limit);
     }
 
-    /** Pauses after a lost race, for a few times as long as the attempt took: the winner needs about as long. */
+    /**
+     * Pauses after a lost race, for a multiple of the time that the attempt took. The multiple rises at first, to thin
+     * out a crowd, and then falls, so that whoever has waited longest is the likeliest to win.
+     */
     public void afterConflict(long limit) throws InterruptedException {
         context.meters().conflict();
-        long window = (context.nanoTime() - began) << Math.min(conflicts++, MAX_CONFLICT_DOUBLINGS);
-        pause(
-                context.random()
-                        .nextLong(Math.min(
-                                        window, policy.getConfig().getMaxDelay().toNanos())
-                                + 1),
-                limit);
+        int multiple = CONFLICT_WINDOWS[Math.min(conflicts++, CONFLICT_WINDOWS.length - 1)];
+        long window = Math.min(
+                (context.nanoTime() - began) * multiple,
+                policy.getConfig().getMaxDelay().toNanos());
+        pause(context.random().nextLong(window + 1), limit);
     }
 
     public boolean hasConflicted() {

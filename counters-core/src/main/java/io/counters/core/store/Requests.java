@@ -79,6 +79,10 @@ public final class Requests {
         return new Attempts(context, backoff);
     }
 
+    public boolean comparesAndSwaps() {
+        return store.comparesAndSwaps();
+    }
+
     public Optional<Subscription> watch(String key, Runnable onChange) {
         return store.watch(key, onChange);
     }

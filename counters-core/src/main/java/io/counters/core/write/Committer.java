@@ -25,13 +25,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Committer {
     /** What is kept of a cell between batches. */
-    record Memory(Cell cell, long nanoTime) {}
+    record Memory(Cell cell, long nanoTime, Turn turn) {}
 
     private final String key;
     private final Context context;
     private final Requests requests;
     private final Courier courier;
     private @Nullable Memory memory;
+    private Turn turn;
     private Map<String, Mark> marks = Map.of();
 
     /** When the request that gave this state began, if it was made for the present riders. */
@@ -43,6 +44,7 @@ final class Committer {
         this.requests = requests;
         this.courier = courier;
         this.memory = memory;
+        this.turn = memory == null ? Turn.none(context.nanoTime()) : memory.turn();
     }
 
     @Nullable
@@ -52,6 +54,11 @@ final class Committer {
 
     /** Runs until the batch is empty. {@code topUp} boards calls that have arrived since, after each pause. */
     void commit(Batch batch, Runnable topUp) throws InterruptedException {
+        long pause = requests.comparesAndSwaps() ? turn.pause(context.nanoTime()) : 0;
+        if (pause > 0) {
+            context.scheduler().sleep(pause);
+            topUp.run();
+        }
         Attempts attempts = requests.attempts();
         long began = context.nanoTime();
         marks = Map.of();
@@ -146,6 +153,7 @@ final class Committer {
             throws InterruptedException {
         boolean wasFresh = readAt != null;
         readAt = null;
+        long sent = context.nanoTime();
         Outcome outcome;
         try {
             outcome = courier.deliver(change, batch, attempts).orElse(null);
@@ -160,6 +168,8 @@ final class Committer {
         if (outcome instanceof Outcome.Applied applied) {
             long nanos = context.nanoTime() - began;
             boolean overtaken = applied.before() != known.cell().value() && began - known.nanoTime() <= nanos;
+            turn = turn.after(
+                    sent, began + nanos, applied.before() != known.cell().value() || attempts.hasConflicted());
             applied(change, known.cell(), applied.before(), batch, nanos, overtaken || attempts.hasConflicted());
             return true;
         }
@@ -196,7 +206,7 @@ final class Committer {
     }
 
     private void learn(Cell cell, Map<String, Mark> found, @Nullable Instant time) {
-        memory = new Memory(cell, context.nanoTime());
+        memory = new Memory(cell, context.nanoTime(), turn);
         marks = found;
         readAt = time;
     }

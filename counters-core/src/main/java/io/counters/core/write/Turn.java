@@ -1,0 +1,41 @@
+package io.counters.core.write;
+
+import java.util.concurrent.TimeUnit;
+
+/**
+ * A run of writes to one cell with no gap between them. On a store that compares and swaps, the last winner needs one
+ * round trip to write again and everyone else two, so a turn that never ended would starve the others. Times are in
+ * nanoseconds.
+ *
+ * @param roundTrip how long its quickest write took
+ * @param rivalsUntil the time until which other writers are taken to be waiting
+ */
+record Turn(long began, long ended, long roundTrip, long rivalsUntil) {
+    private static final long AMONG_RIVALS = TimeUnit.MILLISECONDS.toNanos(5);
+    private static final long ALONE = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final int ALONE_ROUND_TRIPS = 16;
+    private static final long RIVALS_LINGER = TimeUnit.SECONDS.toNanos(2);
+
+    static Turn none(long now) {
+        return new Turn(now, now, 0, now);
+    }
+
+    /** Returns the turn after an applied write that ran from {@code start} to {@code end}. */
+    Turn after(long start, long end, boolean contended) {
+        long rivals = contended ? end + RIVALS_LINGER : rivalsUntil;
+        return gapLeft(start) > 0
+                ? new Turn(began, end, Math.min(roundTrip, end - start), rivals)
+                : new Turn(start, end, end - start, rivals);
+    }
+
+    /** Returns how long to stand back before writing. A rival that never wins is invisible, so every turn ends. */
+    long pause(long now) {
+        long length = now - rivalsUntil < 0 ? AMONG_RIVALS : Math.max(ALONE, ALONE_ROUND_TRIPS * roundTrip);
+        return now - began < length ? 0 : Math.max(0, gapLeft(now));
+    }
+
+    /** A gap counts once it is long enough for another's read and write. */
+    private long gapLeft(long now) {
+        return ended + 2 * roundTrip - now;
+    }
+}
