@@ -73,4 +73,21 @@
       </dependency>
     </dependencies>
   </dependencyManagement>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <configuration>
+          <!-- Without the parent, whose versions of other libraries are not ours to impose. -->
+          <updatePomFile>true</updatePomFile>
+          <pomElements>
+            <dependencies>remove</dependencies>
+            <dependencyManagement>interpolate</dependencyManagement>
+          </pomElements>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>
