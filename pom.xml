@@ -37,6 +37,7 @@
     <module>backend-aerospike</module>
     <module>backend-hbase</module>
     <module>backend-sqlite</module>
+    <module>cache-memcached</module>
     <module>counters-spring-boot-starter</module>
     <module>counters-bom</module>
     <module>backend-etcd</module>
