@@ -180,7 +180,7 @@ final class Client implements Counters {
         engine.calls().close();
         engine.connection().close();
         engine.context().scheduler().close();
-        callbacks.flush();
+        callbacks.close();
         engine.context().meters().close();
         closeOwned.run();
     }

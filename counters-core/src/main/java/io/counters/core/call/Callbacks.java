@@ -17,6 +17,7 @@ public final class Callbacks {
     private final Queue<Runnable> waiting = new ConcurrentLinkedQueue<>();
     private final AtomicInteger threads = new AtomicInteger();
     private final Ticker reinforcement;
+    private volatile boolean closed;
 
     public Callbacks(Scheduler scheduler) {
         this.scheduler = scheduler;
@@ -26,6 +27,10 @@ public final class Callbacks {
     /** Queues a task that does not throw. */
     public void run(Runnable task) {
         waiting.add(task);
+        if (closed) {
+            flush();
+            return;
+        }
         if (threads.get() == 0) {
             addThread();
         }
@@ -46,8 +51,13 @@ public final class Callbacks {
         } while (threads.decrementAndGet() == 0 && !waiting.isEmpty() && threads.compareAndSet(0, 1));
     }
 
-    /** Runs what is waiting on this thread. */
-    public void flush() {
+    /** Runs what is waiting on this thread, and from now on each task on the thread that gives it. */
+    public void close() {
+        closed = true;
+        flush();
+    }
+
+    private void flush() {
         for (Runnable task = waiting.poll(); task != null; task = waiting.poll()) {
             task.run();
         }
