@@ -44,6 +44,7 @@
     <module>test-servers</module>
     <module>backend-datastore</module>
     <module>integration-tests</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

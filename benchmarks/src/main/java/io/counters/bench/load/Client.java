@@ -1,0 +1,42 @@
+package io.counters.bench.load;
+
+import java.io.Closeable;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.LongAdder;
+
+/** One connection to a store, as one process would have. Thread-safe. */
+public interface Client extends Closeable {
+    /**
+     * A handle, obtained before the clock starts.
+     *
+     * @param increment adds one, however many attempts that takes
+     * @param read returns the stored value
+     */
+    record Counter(Callable<?> increment, Callable<Long> read) {}
+
+    Counter counter(String name);
+
+    /** Creates each counter with the value 1. */
+    default void create(List<String> names) throws Exception {
+        Parallel.forEach(
+                names.size(),
+                Parallel.THREADS,
+                i -> counter(names.get(i)).increment().call());
+    }
+
+    /** Returns the sum of the stored values. */
+    default long total(List<String> names) throws Exception {
+        var total = new LongAdder();
+        Parallel.forEach(
+                names.size(),
+                Parallel.THREADS,
+                i -> total.add(counter(names.get(i)).read().call()));
+        return total.sum();
+    }
+
+    /** Makes the store's simplest write. */
+    default void plainWrite(String name) throws Exception {
+        counter(name).increment().call();
+    }
+}

@@ -1,0 +1,92 @@
+package io.counters.bench.parts;
+
+import io.counters.bench.clients.Backend;
+import io.counters.bench.clients.Library;
+import io.counters.bench.load.Pace;
+import io.counters.bench.load.Score;
+import io.counters.bench.load.Shape;
+import io.counters.bench.report.Chart;
+import io.counters.bench.report.Figure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** {@code increment()} against the plain use of the same store, in every shape. */
+final class Baselines {
+    private Baselines() {}
+
+    static void direct(Trial trial) throws Exception {
+        for (var entry : compare(trial, trial.pace()).entrySet()) {
+            trial.report(
+                    entry.getKey().toString(),
+                    judged(
+                            trial.store(),
+                            entry.getKey(),
+                            entry.getValue().get(0),
+                            entry.getValue().get(1)));
+        }
+    }
+
+    /** Waiting for the network leaves the compiler a core and steadies the rates, so less time is enough. */
+    static void delayed(Trial trial) throws Exception {
+        for (var entry : compare(trial, trial.pace().shortened(0.5, 0.2)).entrySet()) {
+            Score library = entry.getValue().get(0);
+            Score baseline = entry.getValue().get(1);
+            trial.report(entry.getKey().toString(), figures(library, baseline, ratio(library, baseline)));
+        }
+    }
+
+    private static Map<Shape, List<Score>> compare(Trial trial, Pace pace) throws Exception {
+        return trial.compare(
+                pace,
+                trial.shapes(),
+                Library.increments(trial.uri()),
+                trial.store().baseline(trial.uri()));
+    }
+
+    static List<Figure> judged(Backend store, Shape shape, Score library, Score baseline) {
+        var figures = new ArrayList<>(
+                figures(library, baseline, ratio(library, baseline).atLeast(target(store, shape))));
+        Figure p99 = Figure.of("p99 ratio", library.p99Millis() / baseline.p99Millis());
+        figures.add(store == Backend.ETCD && shape.isContended() ? p99.atMost(0.1) : p99);
+        if (shape.hasSeveralClients()) {
+            figures.add(
+                    Figure.of("slowest client's share", library.slowestShare()).atLeast(0.25));
+        }
+        return figures;
+    }
+
+    private static Figure ratio(Score library, Score baseline) {
+        return Figure.of("ratio", library.rate() / baseline.rate());
+    }
+
+    private static List<Figure> figures(Score library, Score baseline, Figure ratio) {
+        return List.of(
+                Figure.of(Chart.RATE, library.rate()),
+                Figure.of(Chart.BASELINE + Chart.RATE, baseline.rate()),
+                ratio,
+                Figure.of(Chart.P99, library.p99Millis()),
+                Figure.of(Chart.BASELINE + Chart.P99, baseline.p99Millis()));
+    }
+
+    private static double target(Backend store, Shape shape) {
+        return switch (store) {
+            case ETCD -> pick(shape, 1.2, 50, 15, 2, 1.2);
+            case AEROSPIKE -> pick(shape, 0.5, 3, 2, 0.5, 0.5);
+            case HBASE -> pick(shape, 0.7, 8, 2, 0.4, 0.7);
+            case DATASTORE -> pick(shape, 1, 30, 5, 1, 1);
+            case SQLITE -> pick(shape, 0.7, 10, 3, 0.7, 0.7);
+            case MEMORY -> throw new IllegalArgumentException("The memory store has no baseline");
+        };
+    }
+
+    private static double pick(Shape shape, double lone, double threads, double mixed, double clients, double spread) {
+        return switch (shape) {
+            case LONE -> lone;
+            case THREADS -> threads;
+            case MIXED -> mixed;
+            case CLIENTS -> clients;
+            case SPREAD -> spread;
+        };
+    }
+}

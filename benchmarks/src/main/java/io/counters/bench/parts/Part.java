@@ -1,0 +1,64 @@
+package io.counters.bench.parts;
+
+import static io.counters.bench.clients.Backend.AEROSPIKE;
+import static io.counters.bench.clients.Backend.DATASTORE;
+import static io.counters.bench.clients.Backend.ETCD;
+import static io.counters.bench.clients.Backend.HBASE;
+import static io.counters.bench.clients.Backend.MEMORY;
+import static io.counters.bench.clients.Backend.SQLITE;
+
+import io.counters.bench.clients.Backend;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Set;
+
+/** The benchmarks, in the order in which they run on a store. The first warms the JVM for the rest. */
+public enum Part {
+    TABLE(Baselines::direct, Setting.DIRECT, EnumSet.range(ETCD, SQLITE)),
+    ASYNC(AsyncAdds::run, Setting.DIRECT, EnumSet.of(ETCD)),
+    WAKE(WakeUp::run, Setting.DIRECT, EnumSet.range(ETCD, SQLITE)),
+    // Before the parts that leave a large store behind, and after those that its use of Netty could slow.
+    PEERS(Peers::run, Setting.DIRECT, EnumSet.of(ETCD)),
+    SUMS(Sums::run, Setting.DIRECT, EnumSet.range(ETCD, SQLITE)),
+    WAITERS(ManyWaiters::run, Setting.DIRECT, EnumSet.range(ETCD, SQLITE)),
+    KEYED(KeyedCalls::run, Setting.DIRECT, EnumSet.of(ETCD, AEROSPIKE, HBASE)),
+    TASKS(ManyTasks::run, Setting.DIRECT, EnumSet.of(AEROSPIKE, HBASE, DATASTORE)),
+    CLIENTS(ShortLivedClients::run, Setting.DIRECT, EnumSet.range(ETCD, SQLITE)),
+    SHARDS(SlowShards::run, Setting.DIRECT, EnumSet.of(MEMORY)),
+    MILLION(ManyCounters::run, Setting.SMALL_HEAP, EnumSet.of(SQLITE)),
+    NETWORK(Baselines::delayed, Setting.DELAYED, EnumSet.range(ETCD, DATASTORE));
+
+    /** Parts with the same setting share a server and a client JVM. */
+    public enum Setting {
+        DIRECT,
+        SMALL_HEAP,
+        DELAYED
+    }
+
+    interface Benchmark {
+        void run(Trial trial) throws Exception;
+    }
+
+    private final Benchmark benchmark;
+    private final Setting setting;
+    private final Set<Backend> stores;
+
+    Part(Benchmark benchmark, Setting setting, Set<Backend> stores) {
+        this.benchmark = benchmark;
+        this.setting = setting;
+        this.stores = stores;
+    }
+
+    public boolean runs(Backend store, Setting within) {
+        return stores.contains(store) && setting == within;
+    }
+
+    Benchmark benchmark() {
+        return benchmark;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

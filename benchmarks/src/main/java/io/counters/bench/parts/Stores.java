@@ -1,0 +1,47 @@
+package io.counters.bench.parts;
+
+import io.counters.Counters;
+import io.counters.bench.clients.Library;
+import io.counters.spi.Deadline;
+import io.counters.spi.Store;
+import io.counters.spi.StoreProvider;
+import io.counters.spi.StoreUri;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.ServiceLoader;
+
+/** Stores whose calls a benchmark counts or slows. */
+final class Stores {
+    private Stores() {}
+
+    interface Interceptor {
+        void before(String method, Object[] arguments) throws InterruptedException;
+    }
+
+    static Store open(String uri) {
+        StoreUri parsed = StoreUri.parse(uri);
+        return ServiceLoader.load(StoreProvider.class).stream()
+                .map(ServiceLoader.Provider::get)
+                .filter(provider -> provider.scheme().equals(parsed.scheme()))
+                .findFirst()
+                .orElseThrow()
+                .open(parsed);
+    }
+
+    /** Returns a client whose requests, which are the calls with a deadline, first pass the interceptor. */
+    static Counters client(Store store, Interceptor interceptor) {
+        Object proxy = Proxy.newProxyInstance(
+                Store.class.getClassLoader(), new Class<?>[] {Store.class}, (self, method, arguments) -> {
+                    if (List.of(method.getParameterTypes()).contains(Deadline.class)) {
+                        interceptor.before(method.getName(), arguments);
+                    }
+                    try {
+                        return method.invoke(store, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getTargetException();
+                    }
+                });
+        return Library.builder().store((Store) proxy).build();
+    }
+}

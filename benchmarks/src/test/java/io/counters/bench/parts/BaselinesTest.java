@@ -1,0 +1,32 @@
+package io.counters.bench.parts;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.counters.bench.clients.Backend;
+import io.counters.bench.load.Score;
+import io.counters.bench.load.Shape;
+import io.counters.bench.report.Figure;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class BaselinesTest {
+    private static final Score LIBRARY = new Score(1_000, 20, 0.2);
+    private static final Score BASELINE = new Score(100, 100, 1);
+
+    @Test
+    void contendedEtcdIsJudgedOnRateTailAndFairness() {
+        assertThat(misses(Backend.ETCD, Shape.MIXED)).containsExactly("ratio", "p99 ratio", "slowest client's share");
+    }
+
+    @Test
+    void theTailCountsOnlyOnContendedEtcdAndFairnessOnlyBetweenClients() {
+        assertThat(misses(Backend.ETCD, Shape.SPREAD)).isEmpty();
+        assertThat(misses(Backend.HBASE, Shape.THREADS)).isEmpty();
+    }
+
+    private static Stream<String> misses(Backend store, Shape shape) {
+        return Baselines.judged(store, shape, LIBRARY, BASELINE).stream()
+                .filter(Figure::misses)
+                .map(Figure::name);
+    }
+}
