@@ -18,13 +18,17 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 
 /** {@code bin/bench}. */
 @Command(
@@ -83,6 +87,9 @@ public final class Bench implements Callable<Integer> {
             description = "Show this help.")
     @SuppressWarnings("UnusedVariable")
     private boolean help;
+
+    @Spec
+    private @Nullable CommandSpec spec;
 
     private final Path root;
 
@@ -154,7 +161,7 @@ public final class Bench implements Callable<Integer> {
             }
             return new Pace(rounds, round, warmUp, scale);
         } catch (IllegalArgumentException e) {
-            throw new ParameterException(commandLine(), String.valueOf(e.getMessage()), e);
+            throw new ParameterException(Objects.requireNonNull(spec).commandLine(), String.valueOf(e.getMessage()), e);
         }
     }
 
