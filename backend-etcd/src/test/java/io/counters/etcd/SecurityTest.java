@@ -20,26 +20,29 @@ import io.counters.servers.SharedServer;
 import io.counters.spi.Cell;
 import io.counters.spi.Outcome;
 import io.counters.spi.Store;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.assertj.core.api.AbstractThrowableAssert;
 import org.assertj.core.util.Throwables;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SecurityTest {
     private static final String PASSWORD = "correct-horse";
+    private static final HttpClient HTTP = HttpClient.newHttpClient();
 
     private static final SharedServer<EtcdCluster> TLS =
             SharedServer.of(() -> EtcdCluster.builder().tls().start());
 
-    private static final SharedServer<EtcdCluster> AUTH = SharedServer.of(() -> {
-        EtcdCluster etcd = EtcdCluster.builder()
-                .flags("--auth-token-ttl=2", "--bcrypt-cost=4", "--log-level=debug", "--logger=zap")
-                .start();
-        etcd.enableAuth(PASSWORD);
-        return etcd;
-    });
+    private static final SharedServer<EtcdCluster> AUTH = SharedServer.of(() -> withPasswords("--auth-token-ttl=2"));
 
     @AfterAll
     static void stopServers() {
@@ -114,16 +117,16 @@ class SecurityTest {
     }
 
     @Test
-    void watchesAndWritesOutliveTheirToken() {
+    void watchesAndWritesOutliveTheirToken() throws Exception {
         EtcdCluster etcd = AUTH.get();
-        String uri = etcd.uri() + "?user=root&password=" + PASSWORD;
+        String uri = asRoot(etcd);
         try (Store watcher = open(uri);
                 Store writer = open(uri)) {
             Cell cell = create(writer, 0);
             AtomicInteger early = new AtomicInteger();
             watcher.watch(cell.key(), early::incrementAndGet);
             eventually().until(() -> early.get() == 1);
-            awaitExpiryOfAllTokens(etcd);
+            outliveAToken(etcd);
 
             AtomicInteger late = new AtomicInteger();
             watcher.watch(cell.key(), late::incrementAndGet);
@@ -134,16 +137,18 @@ class SecurityTest {
         }
     }
 
+    // A signed token, because the waiter's poll would keep a simple one alive.
     @Test
-    void aWaiterWakesThoughItsTokenExpiredWhileItIdled() {
-        EtcdCluster etcd = AUTH.get();
-        String uri = etcd.uri() + "?user=root&password=" + PASSWORD;
-        try (Counters waiting = client(uri);
-                Counters working = client(uri)) {
+    void aWaiterWakesThoughItsTokenExpiredWhileItIdled(@TempDir Path folder) throws Exception {
+        Path key = Files.writeString(folder.resolve("key"), "signing-key");
+        try (EtcdCluster etcd = withPasswords("--auth-token=jwt,sign-method=HS256,ttl=3s,priv-key=" + key);
+                Counters waiting = client(asRoot(etcd));
+                Counters working = client(asRoot(etcd))) {
             CompletableFuture<Void> opened =
-                    waiting.createCountDownLatch("job", 1).awaitAsync();
+                    waiting.createCountDownLatch("job", 2).awaitAsync();
+            working.getCountDownLatch("job").countDown();
             eventually().until(() -> etcd.watchers() == 1);
-            awaitExpiryOfAllTokens(etcd);
+            outliveAToken(etcd);
 
             working.getCountDownLatch("job").countDown();
 
@@ -151,13 +156,35 @@ class SecurityTest {
         }
     }
 
-    private static void awaitExpiryOfAllTokens(EtcdCluster etcd) {
-        eventually().until(() -> logged(etcd, "deleted a simple token") >= logged(etcd, "authenticated a user"));
-        assertThat(logged(etcd, "deleted a simple token")).isPositive();
+    private static EtcdCluster withPasswords(String tokenFlag) {
+        EtcdCluster etcd = EtcdCluster.builder().flags(tokenFlag, "--bcrypt-cost=4").start();
+        etcd.enableAuth(PASSWORD);
+        return etcd;
     }
 
-    private static long logged(EtcdCluster etcd, String text) {
-        return etcd.log(0).lines().filter(line -> line.contains(text)).count();
+    private static String asRoot(EtcdCluster etcd) {
+        return etcd.uri() + "?user=root&password=" + PASSWORD;
+    }
+
+    /** Gets a token and waits until etcd refuses it. It asks rarely, since each use renews a simple token. */
+    private static void outliveAToken(EtcdCluster etcd) throws Exception {
+        String login = post(etcd, "auth/authenticate", "{\"name\":\"root\",\"password\":\"" + PASSWORD + "\"}", "");
+        assertThat(login).contains("\"token\"");
+        String token = login.replaceAll("(?s).*\"token\":\"([^\"]+).*", "$1");
+        Duration idle = Duration.ofSeconds(4);
+        eventually()
+                .pollDelay(idle)
+                .pollInterval(idle)
+                .until(() -> post(etcd, "kv/range", "{\"key\":\"YQ==\"}", token).contains("invalid auth token"));
+    }
+
+    private static String post(EtcdCluster etcd, String path, String json, String token) throws Exception {
+        HttpRequest request = HttpRequest.newBuilder(URI.create("http://" + etcd.address() + "/v3/" + path))
+                .version(HttpClient.Version.HTTP_1_1)
+                .header("Authorization", token)
+                .POST(HttpRequest.BodyPublishers.ofString(json))
+                .build();
+        return HTTP.send(request, HttpResponse.BodyHandlers.ofString()).body();
     }
 
     private static AbstractThrowableAssert<?, ? extends Throwable> assertRejected(String uri) {
