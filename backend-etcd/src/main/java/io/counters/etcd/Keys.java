@@ -35,7 +35,7 @@ record Keys(String prefix) {
         String clean = prefix.strip();
         if (clean.isEmpty() || clean.length() > 200 || clean.chars().anyMatch(Keys::isSpecial)) {
             throw new IllegalArgumentException(
-                    "The etcd prefix must be 1 to 200 characters with no #, % or control character, as in /counters/");
+                    "An etcd prefix such as /counters/ has 1 to 200 characters, and no control character, # or %");
         }
         return new Keys(clean.endsWith("/") ? clean : clean + "/");
     }

@@ -4,7 +4,7 @@ import static io.counters.etcd.Fixtures.ETCD;
 import static io.counters.etcd.Fixtures.LONG;
 import static io.counters.etcd.Fixtures.add;
 import static io.counters.etcd.Fixtures.client;
-import static io.counters.etcd.Fixtures.create;
+import static io.counters.etcd.Fixtures.createCell;
 import static io.counters.etcd.Fixtures.eventually;
 import static io.counters.etcd.Fixtures.open;
 import static io.counters.etcd.Fixtures.soon;
@@ -110,7 +110,7 @@ class FaultsTest {
         try (FaultyProxy proxy = FaultyProxy.to(ETCD.get());
                 Store slow = open(ETCD.get().uri(proxy));
                 Store direct = open(ETCD.get().uri())) {
-            Cell cell = create(slow, 0);
+            Cell cell = createCell(slow, 0);
             Change change = add(cell, 1, 1);
             proxy.holdRequests();
             assertThatThrownBy(() -> slow.apply(change, Deadline.after(Duration.ofMillis(500))))

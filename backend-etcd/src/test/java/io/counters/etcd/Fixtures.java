@@ -64,7 +64,7 @@ final class Fixtures {
         return await().atMost(LONG).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(20));
     }
 
-    static Cell create(Store store, long value) {
+    static Cell createCell(Store store, long value) {
         return store.create(new NewCell(unique(), value, Map.of(), Instant.now(), Optional.empty()), soon());
     }
 

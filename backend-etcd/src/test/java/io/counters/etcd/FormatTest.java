@@ -53,7 +53,8 @@ class FormatTest {
                 Client client = Client.builder()
                         .endpoints("http://" + ETCD.get().address())
                         .build()) {
-            Iterator<String> lines = new String(in.readAllBytes(), UTF_8).lines().iterator();
+            Iterator<String> lines =
+                    new String(in.readAllBytes(), UTF_8).lines().iterator();
             while (lines.hasNext()) {
                 client.getKVClient()
                         .put(Keys.bytes(lines.next()), Keys.bytes(lines.next()))

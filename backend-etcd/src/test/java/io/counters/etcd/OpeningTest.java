@@ -2,7 +2,7 @@ package io.counters.etcd;
 
 import static io.counters.etcd.Fixtures.ETCD;
 import static io.counters.etcd.Fixtures.add;
-import static io.counters.etcd.Fixtures.create;
+import static io.counters.etcd.Fixtures.createCell;
 import static io.counters.etcd.Fixtures.eventually;
 import static io.counters.etcd.Fixtures.open;
 import static io.counters.etcd.Fixtures.raw;
@@ -54,7 +54,8 @@ class OpeningTest {
     @Test
     void anIpv6AddressConnects() {
         try (Store store = open("etcd://[::ffff:127.0.0.1]:" + ETCD.get().port() + "?prefix=/six")) {
-            assertThat(raw("/six/cells/" + create(store, 6).key() + "#value")).isEqualTo("6");
+            assertThat(raw("/six/cells/" + createCell(store, 6).key() + "#value"))
+                    .isEqualTo("6");
         }
     }
 
@@ -65,7 +66,7 @@ class OpeningTest {
                 .namespace(Keys.bytes("/tenant"))
                 .build()) {
             try (Store store = EtcdStore.using(client, "/shop")) {
-                Cell cell = create(store, 1);
+                Cell cell = createCell(store, 1);
                 AtomicInteger signals = new AtomicInteger();
                 store.watch(cell.key(), signals::incrementAndGet);
                 eventually().until(() -> signals.get() == 1);

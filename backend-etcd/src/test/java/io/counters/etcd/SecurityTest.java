@@ -4,7 +4,7 @@ import static io.counters.etcd.Fixtures.ETCD;
 import static io.counters.etcd.Fixtures.LONG;
 import static io.counters.etcd.Fixtures.add;
 import static io.counters.etcd.Fixtures.client;
-import static io.counters.etcd.Fixtures.create;
+import static io.counters.etcd.Fixtures.createCell;
 import static io.counters.etcd.Fixtures.eventually;
 import static io.counters.etcd.Fixtures.open;
 import static io.counters.etcd.Fixtures.soon;
@@ -53,7 +53,7 @@ class SecurityTest {
     @Test
     void aClientCertificateIsAccepted() {
         try (Store store = open(TLS.get().uri())) {
-            assertThat(value(store, create(store, 7))).isEqualTo(7);
+            assertThat(value(store, createCell(store, 7))).isEqualTo(7);
         }
     }
 
@@ -74,7 +74,7 @@ class SecurityTest {
         try (Store store = open("etcd://" + etcd.address() + "?prefix=/anonymous&tls-ca="
                 + etcd.certificates().ca())) {
             // With TLS 1.3 the server's alert races with the reset of the connection.
-            assertThatThrownBy(() -> create(store, 0))
+            assertThatThrownBy(() -> createCell(store, 0))
                     .isInstanceOfAny(StoreRejectedException.class, StoreUnavailableException.class);
         }
         assertThat(etcd.etcdctl("get", "--prefix", "/anonymous")).isBlank();
@@ -109,7 +109,7 @@ class SecurityTest {
         etcd.etcdctl("user", "grant-role", "shop", "shop");
 
         try (Store store = open(etcd.uri() + "?user=shop&password=pw&prefix=/shop/")) {
-            Cell cell = create(store, 1);
+            Cell cell = createCell(store, 1);
             assertThat(store.apply(add(cell, 1, 1), soon())).isEqualTo(new Outcome.Applied(1));
             assertThat(store.remove(cell.key(), cell.epoch(), soon())).isTrue();
         }
@@ -122,7 +122,7 @@ class SecurityTest {
         String uri = asRoot(etcd);
         try (Store watcher = open(uri);
                 Store writer = open(uri)) {
-            Cell cell = create(writer, 0);
+            Cell cell = createCell(writer, 0);
             AtomicInteger early = new AtomicInteger();
             watcher.watch(cell.key(), early::incrementAndGet);
             eventually().until(() -> early.get() == 1);
@@ -157,7 +157,8 @@ class SecurityTest {
     }
 
     private static EtcdCluster withPasswords(String tokenFlag) {
-        EtcdCluster etcd = EtcdCluster.builder().flags(tokenFlag, "--bcrypt-cost=4").start();
+        EtcdCluster etcd =
+                EtcdCluster.builder().flags(tokenFlag, "--bcrypt-cost=4").start();
         etcd.enableAuth(PASSWORD);
         return etcd;
     }
@@ -168,28 +169,27 @@ class SecurityTest {
 
     /** Gets a token and waits until etcd refuses it. It asks rarely, since each use renews a simple token. */
     private static void outliveAToken(EtcdCluster etcd) throws Exception {
-        String login = post(etcd, "auth/authenticate", "{\"name\":\"root\",\"password\":\"" + PASSWORD + "\"}", "");
+        String login = send(post(etcd, "auth/authenticate", "{\"name\":\"root\",\"password\":\"" + PASSWORD + "\"}"));
         assertThat(login).contains("\"token\"");
-        String token = login.replaceAll("(?s).*\"token\":\"([^\"]+).*", "$1");
+        HttpRequest.Builder read = post(etcd, "kv/range", "{\"key\":\"YQ==\"}")
+                .header("Authorization", login.replaceAll("(?s).*\"token\":\"([^\"]+).*", "$1"));
         Duration idle = Duration.ofSeconds(4);
-        eventually()
-                .pollDelay(idle)
-                .pollInterval(idle)
-                .until(() -> post(etcd, "kv/range", "{\"key\":\"YQ==\"}", token).contains("invalid auth token"));
+        eventually().pollDelay(idle).pollInterval(idle).until(() -> send(read).contains("invalid auth token"));
     }
 
-    private static String post(EtcdCluster etcd, String path, String json, String token) throws Exception {
-        HttpRequest request = HttpRequest.newBuilder(URI.create("http://" + etcd.address() + "/v3/" + path))
+    private static HttpRequest.Builder post(EtcdCluster etcd, String path, String json) {
+        return HttpRequest.newBuilder(URI.create("http://" + etcd.address() + "/v3/" + path))
                 .version(HttpClient.Version.HTTP_1_1)
-                .header("Authorization", token)
-                .POST(HttpRequest.BodyPublishers.ofString(json))
-                .build();
-        return HTTP.send(request, HttpResponse.BodyHandlers.ofString()).body();
+                .POST(HttpRequest.BodyPublishers.ofString(json));
+    }
+
+    private static String send(HttpRequest.Builder request) throws Exception {
+        return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString()).body();
     }
 
     private static AbstractThrowableAssert<?, ? extends Throwable> assertRejected(String uri) {
         try (Store store = open(uri)) {
-            return assertThatThrownBy(() -> create(store, 0)).isInstanceOf(StoreRejectedException.class);
+            return assertThatThrownBy(() -> createCell(store, 0)).isInstanceOf(StoreRejectedException.class);
         }
     }
 }

@@ -2,7 +2,7 @@ package io.counters.etcd;
 
 import static io.counters.etcd.Fixtures.ETCD;
 import static io.counters.etcd.Fixtures.add;
-import static io.counters.etcd.Fixtures.create;
+import static io.counters.etcd.Fixtures.createCell;
 import static io.counters.etcd.Fixtures.open;
 import static io.counters.etcd.Fixtures.part;
 import static io.counters.etcd.Fixtures.raw;
@@ -36,7 +36,7 @@ class StoredDataTest {
     })
     void anUnreadableCellIsRejectedAndLeftAsItIs(String part, String text, String message) {
         try (Store store = open(ETCD.get().uri())) {
-            Cell cell = create(store, 1);
+            Cell cell = createCell(store, 1);
             store.apply(add(cell, 1, 1), soon());
             ETCD.get().etcdctl("put", part(cell, part), text);
 
@@ -58,7 +58,7 @@ class StoredDataTest {
     @Test
     void removalLeavesNoKeyOfTheCell() {
         try (Store store = open(ETCD.get().uri())) {
-            Cell cell = create(store, 1);
+            Cell cell = createCell(store, 1);
             ETCD.get().etcdctl("put", part(cell, "gate"), "striped");
             store.apply(add(cell, 1, 1), soon());
             store.apply(add(cell, 2, 1), soon());
@@ -73,7 +73,7 @@ class StoredDataTest {
     @Test
     void theReceiptsOfACellDeletedByHandAreReclaimed() {
         try (Store store = open(ETCD.get().uri())) {
-            Cell cell = create(store, 1);
+            Cell cell = createCell(store, 1);
             store.apply(add(cell, 1, 1), soon());
             assertThat(store.reclaim(cell.key(), Instant.now(), Optional.empty(), soon())
                             .removed())

@@ -3,7 +3,7 @@ package io.counters.etcd;
 import static io.counters.etcd.Fixtures.ETCD;
 import static io.counters.etcd.Fixtures.add;
 import static io.counters.etcd.Fixtures.change;
-import static io.counters.etcd.Fixtures.create;
+import static io.counters.etcd.Fixtures.createCell;
 import static io.counters.etcd.Fixtures.eventually;
 import static io.counters.etcd.Fixtures.open;
 import static io.counters.etcd.Fixtures.part;
@@ -47,9 +47,9 @@ class StripingTest {
     private Cell cell;
 
     @BeforeEach
-    void createCell() {
+    void startWithACell() {
         store = open(ETCD.get().uri());
-        cell = create(store, 100);
+        cell = createCell(store, 100);
     }
 
     @AfterEach
@@ -185,7 +185,7 @@ class StripingTest {
 
     @Test
     void nearTheEndOfTheRangeAddsAreFoldedAndNeverWrap() {
-        cell = create(store, Long.MAX_VALUE - 1);
+        cell = createCell(store, Long.MAX_VALUE - 1);
         setGate("striped");
 
         assertThat(store.apply(add(cell, 1, 1), soon())).isEqualTo(new Outcome.Applied(Long.MAX_VALUE - 1));
@@ -214,7 +214,7 @@ class StripingTest {
     @Test
     void aHandEditOfTheValueIsSeenStripedOrNot() {
         for (String gate : List.of("single", "striped")) {
-            cell = create(store, 0);
+            cell = createCell(store, 0);
             setGate(gate);
             store.apply(add(cell, 1, 0), soon());
             ETCD.get().etcdctl("put", part(cell, "value"), " 500\n");

@@ -2,7 +2,7 @@ package io.counters.etcd;
 
 import static io.counters.etcd.Fixtures.ETCD;
 import static io.counters.etcd.Fixtures.add;
-import static io.counters.etcd.Fixtures.create;
+import static io.counters.etcd.Fixtures.createCell;
 import static io.counters.etcd.Fixtures.eventually;
 import static io.counters.etcd.Fixtures.open;
 import static io.counters.etcd.Fixtures.soon;
@@ -26,7 +26,7 @@ class WatchTest {
         try (FaultyProxy proxy = FaultyProxy.to(ETCD.get());
                 Store watcher = open(ETCD.get().uri(proxy));
                 Store writer = open(ETCD.get().uri())) {
-            Cell cell = create(writer, 0);
+            Cell cell = createCell(writer, 0);
             AtomicInteger signals = new AtomicInteger();
             watcher.watch(cell.key(), signals::incrementAndGet);
             eventually().until(() -> signals.get() == 1);
