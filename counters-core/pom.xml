@@ -13,6 +13,11 @@
   <name>counters-core</name>
   <description>The algorithms of counters, written once for every store, and the in-memory store.</description>
 
+  <properties>
+    <!-- Some tests make the client log warnings. -->
+    <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.counters</groupId>

@@ -3,6 +3,7 @@ package io.counters.core;
 import static io.counters.ConnectionState.CLOSED;
 import static io.counters.ConnectionState.CONNECTED;
 import static io.counters.ConnectionState.DISCONNECTED;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -11,6 +12,8 @@ import io.counters.ConnectionState;
 import io.counters.Counters;
 import io.counters.CountersException;
 import io.counters.StoreUnavailableException;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -52,6 +55,24 @@ class ConnectionStateTest {
             await().until(() -> counters.connectionState() == CONNECTED);
         }
         assertThat(states).containsExactly(CONNECTED, DISCONNECTED, CONNECTED, CLOSED);
+    }
+
+    @Test
+    void aStoreThatComesAndGoesIsLoggedOnce() {
+        PrintStream original = System.err;
+        var log = new ByteArrayOutputStream();
+        System.setErr(new PrintStream(log, true, UTF_8));
+        try (Counters counters = open()) {
+            counters.onConnectionState(states::add);
+            for (int outage = 0; outage < 3; outage++) {
+                failuresLeft.set(2);
+                counters.atomicLong("n").increment();
+            }
+        } finally {
+            System.setErr(original);
+        }
+        assertThat(states).filteredOn(DISCONNECTED::equals).hasSize(3);
+        assertThat(log.toString(UTF_8)).containsOnlyOnce("does not answer").containsOnlyOnce("answers again");
     }
 
     @Test

@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,9 @@ public final class Connection {
     /** Errors for a listener that is this far behind are only logged. */
     private static final int MAX_WAITING_ERRORS = 1_000;
 
+    /** A store that answers reads but fails writes changes the state many times a second. */
+    private static final long WARNING_INTERVAL = TimeUnit.SECONDS.toNanos(30);
+
     private final Context context;
     private final Callbacks callbacks;
     private final List<Consumer<ConnectionState>> stateListeners = new CopyOnWriteArrayList<>();
@@ -32,12 +36,15 @@ public final class Connection {
     private final AtomicInteger waitingErrors = new AtomicInteger();
     private CompletableFuture<?> lastNotice = CompletableFuture.completedFuture(null);
     private int failures;
+    private long quietUntil;
+    private boolean warned;
     private volatile ConnectionState state = ConnectionState.CONNECTING;
     private volatile @Nullable Throwable lastFailure;
 
     public Connection(Context context, Callbacks callbacks) {
         this.context = context;
         this.callbacks = callbacks;
+        this.quietUntil = context.nanoTime();
         for (ConnectionState each : ConnectionState.values()) {
             context.meters()
                     .gauge(
@@ -82,14 +89,21 @@ public final class Connection {
         if (state == next || state == ConnectionState.CLOSED) {
             return;
         }
-        if (next == ConnectionState.DISCONNECTED) {
-            LOG.warn("{} does not answer, and is being retried: {}", context.location(), String.valueOf(lastFailure));
-        } else if (next == ConnectionState.CONNECTED && state == ConnectionState.DISCONNECTED) {
-            LOG.info("{} answers again", context.location());
-        }
+        log(next);
         state = next;
         if (hasStateListeners()) {
             lastNotice = lastNotice.thenRunAsync(() -> tell(stateListeners, next), callbacks::run);
+        }
+    }
+
+    private void log(ConnectionState next) {
+        if (next == ConnectionState.DISCONNECTED && context.nanoTime() - quietUntil >= 0) {
+            LOG.warn("{} does not answer, and is being retried: {}", context.location(), String.valueOf(lastFailure));
+            quietUntil = context.nanoTime() + WARNING_INTERVAL;
+            warned = true;
+        } else if (next == ConnectionState.CONNECTED && warned) {
+            LOG.info("{} answers again", context.location());
+            warned = false;
         }
     }
 
