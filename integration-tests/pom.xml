@@ -22,5 +22,90 @@
       <artifactId>counters-core</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.counters</groupId>
+      <artifactId>test-servers</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.counters</groupId>
+      <artifactId>backend-etcd</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.counters</groupId>
+      <artifactId>backend-aerospike</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.counters</groupId>
+      <artifactId>backend-hbase</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.counters</groupId>
+      <artifactId>backend-datastore</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.counters</groupId>
+      <artifactId>backend-sqlite</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <NO_GCE_CHECK>true</NO_GCE_CHECK>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- The Hadoop inside the shaded client fails from Java 24 on. -->
+    <profile>
+      <id>test-with-unshaded-client</id>
+      <activation>
+        <jdk>[24,)</jdk>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.hbase</groupId>
+          <artifactId>hbase-client</artifactId>
+          <version>2.6.4-hadoop3</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-common</artifactId>
+          <version>3.4.3</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-auth</artifactId>
+          <version>3.4.3</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <classpathDependencyExcludes>
+                <exclude>org.apache.hbase:hbase-shaded-client</exclude>
+              </classpathDependencyExcludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -14,7 +14,7 @@ import java.util.Optional;
 import org.opentest4j.TestAbortedException;
 
 /** Finds the programs of this machine, and runs those that end by themselves. */
-final class Programs {
+public final class Programs {
     private Programs() {}
 
     static Optional<Path> find(String name) {
@@ -25,7 +25,7 @@ final class Programs {
     }
 
     /** Returns the program's path, or aborts the test. */
-    static String require(String name, String debianPackage) {
+    public static String require(String name, String debianPackage) {
         return find(name)
                 .orElseThrow(() -> new TestAbortedException(missing(name, "Debian's " + debianPackage)))
                 .toString();
@@ -36,13 +36,13 @@ final class Programs {
     }
 
     /** The start of a command for a JVM like this one, tuned to start quickly. */
-    static List<String> java() {
+    public static List<String> java() {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         return new ArrayList<>(List.of(java, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
     }
 
     /** Returns what the command printed, and throws if it failed. */
-    static String run(Path folder, List<String> command) {
+    public static String run(Path folder, List<String> command) {
         try {
             Process process = new ProcessBuilder(command)
                     .directory(folder.toFile())

@@ -1,0 +1,192 @@
+package io.counters.clusters;
+
+import static io.counters.history.Action.ADD;
+import static io.counters.history.Action.AWAIT;
+import static io.counters.history.Action.COMPARE_AND_SET;
+import static io.counters.history.Action.COUNT_DOWN;
+import static io.counters.history.Action.CREATE_LATCH;
+import static io.counters.history.Action.GET;
+import static io.counters.history.Action.GET_COUNT;
+import static io.counters.history.Action.SHARDED_ADD;
+import static io.counters.history.Action.SUM;
+
+import io.counters.AtomicLongOptions;
+import io.counters.Counters;
+import io.counters.CountersException;
+import io.counters.DistributedCountDownLatch;
+import io.counters.history.Ending;
+import io.counters.history.Invocation;
+import io.counters.history.Journal;
+import java.time.Duration;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+
+/**
+ * The recorded calls of one client. A rising counter and a sharded one last the whole run. Each round has its own latch,
+ * and its own bounded counter, on which piled-up unknown outcomes could otherwise explain any value.
+ */
+final class Workload {
+    static final String TICKETS = "tickets";
+    private static final String VIEWS = "views";
+    private static final int SEATS = 3;
+    private static final AtomicLongOptions BOUNDS =
+            AtomicLongOptions.defaults().withMinValue(0).withMaxValue(SEATS);
+    private static final int TASKS = 16;
+    private static final int TRIES_UNDER_LOAD = 3;
+    private static final long KEY_LIFE = Duration.ofMillis(200).toNanos();
+    private static final long RETRY_PAUSE = Duration.ofMillis(100).toNanos();
+
+    private final Counters counters;
+    private final Journal journal;
+
+    Workload(Counters counters, Journal journal) {
+        this.counters = counters;
+        this.journal = journal;
+    }
+
+    /** Makes one random call. The last task of the latch is left for {@link #finish}. */
+    void step(int round) {
+        var random = ThreadLocalRandom.current();
+        long began = System.nanoTime();
+        // Taken from the clock, so that different processes use the same keys.
+        String key = "k" + began / KEY_LIFE;
+        switch (random.nextInt(14)) {
+            case 0, 1, 2 -> {
+                if (number(Invocation.of(ADD, TICKETS, 1), counters.atomicLong(TICKETS)::increment)) {
+                    Events.send(began, "wrote");
+                }
+            }
+            case 3 -> repeat(TRIES_UNDER_LOAD, () -> takeTicket(key));
+            case 4 -> {
+                if (number(Invocation.of(GET, TICKETS), counters.atomicLong(TICKETS)::get)) {
+                    Events.send(began, "read");
+                }
+            }
+            case 5, 6 -> moveSeat(seats(round), random.nextBoolean());
+            case 7 -> swapSeats(seats(round), random.nextInt(SEATS + 1), random.nextInt(SEATS + 1));
+            case 8 -> view(1 + random.nextInt(3));
+            case 9 -> repeat(TRIES_UNDER_LOAD, () -> view(key));
+            case 10 -> number(Invocation.of(SUM, VIEWS), counters.shardedCounter(VIEWS)::sum);
+            case 11, 12 -> report(round, random.nextInt(TASKS - 1));
+            default -> number(Invocation.of(GET_COUNT, job(round)), counters.getCountDownLatch(job(round))::getCount);
+        }
+    }
+
+    /** Creates or joins the round's latch, and waits on it in the background. */
+    CompletableFuture<Void> join(int round) {
+        var latch = new AtomicReference<DistributedCountDownLatch>();
+        repeat(
+                Integer.MAX_VALUE,
+                () -> number(Invocation.of(CREATE_LATCH, job(round), TASKS), () -> {
+                    latch.set(counters.getOrCreateCountDownLatch(job(round), TASKS));
+                    return 0;
+                }));
+        int id = journal.begin(Invocation.of(AWAIT, job(round)));
+        return latch.get().awaitAsync().thenRun(() -> journal.end(id, Ending.OK, 0));
+    }
+
+    /** Reports every task of the round's latch. */
+    void finish(int round) {
+        for (int i = 0; i < TASKS; i++) {
+            int task = i;
+            repeat(Integer.MAX_VALUE, () -> report(round, task));
+        }
+    }
+
+    /** Reads what every counter and latch has come to. */
+    void audit(int rounds) throws InterruptedException {
+        journal.end(
+                journal.begin(Invocation.of(GET, TICKETS)),
+                Ending.OK,
+                counters.atomicLong(TICKETS).get());
+        journal.end(
+                journal.begin(Invocation.of(SUM, VIEWS)),
+                Ending.OK,
+                counters.shardedCounter(VIEWS).sum());
+        for (int round = 1; round <= rounds; round++) {
+            int read = journal.begin(Invocation.of(GET, seats(round)));
+            journal.end(read, Ending.OK, counters.atomicLong(seats(round)).get());
+            int wait = journal.begin(Invocation.of(AWAIT, job(round)));
+            boolean open = counters.getCountDownLatch(job(round)).await(Duration.ofSeconds(30));
+            journal.end(wait, open ? Ending.OK : Ending.REFUSED, 0);
+        }
+    }
+
+    private boolean takeTicket(String key) {
+        return number(
+                Invocation.of(ADD, TICKETS, 1).withKey(key),
+                () -> counters.atomicLong(TICKETS).add(1, key));
+    }
+
+    private void moveSeat(String name, boolean up) {
+        long delta = up ? 1 : -1;
+        call(
+                Invocation.of(ADD, name, delta).withGuard(up ? SEATS : 0),
+                () -> counters.atomicLong(name, BOUNDS).tryAdd(delta));
+    }
+
+    private void swapSeats(String name, long expected, long value) {
+        call(
+                Invocation.of(COMPARE_AND_SET, name, value).withGuard(expected),
+                () -> counters.atomicLong(name).compareAndSet(expected, value)
+                        ? OptionalLong.of(0)
+                        : OptionalLong.empty());
+    }
+
+    private void view(long delta) {
+        number(Invocation.of(SHARDED_ADD, VIEWS, delta), () -> {
+            counters.shardedCounter(VIEWS).add(delta);
+            return 0;
+        });
+    }
+
+    private boolean view(String key) {
+        return number(
+                Invocation.of(SHARDED_ADD, VIEWS, 1).withKey(key),
+                () -> counters.shardedCounter(VIEWS).add(1, key) ? 1 : 0);
+    }
+
+    private boolean report(int round, int task) {
+        return number(
+                Invocation.of(COUNT_DOWN, job(round)).withKey("t" + task),
+                () -> counters.getCountDownLatch(job(round)).countDown("t" + task) ? 1 : 0);
+    }
+
+    private boolean number(Invocation call, LongSupplier body) {
+        return call(call, () -> OptionalLong.of(body.getAsLong()));
+    }
+
+    private boolean call(Invocation call, Supplier<OptionalLong> body) {
+        long began = System.nanoTime();
+        Supplier<OptionalLong> watched = () -> {
+            try {
+                return body.get();
+            } catch (CountersException e) {
+                System.err.println(began + " " + e);
+                Events.send(began, "failed " + e.getClass().getSimpleName());
+                throw e;
+            }
+        };
+        return journal.record(call, watched) == Ending.OK;
+    }
+
+    private static void repeat(int tries, BooleanSupplier answered) {
+        for (int tried = 1; !answered.getAsBoolean() && tried < tries; tried++) {
+            LockSupport.parkNanos(RETRY_PAUSE);
+        }
+    }
+
+    private static String seats(int round) {
+        return "seats-" + round;
+    }
+
+    private static String job(int round) {
+        return "job-" + round;
+    }
+}
