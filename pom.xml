@@ -38,6 +38,7 @@
     <module>backend-hbase</module>
     <module>backend-sqlite</module>
     <module>cache-memcached</module>
+    <module>counters-cli</module>
     <module>counters-spring-boot-starter</module>
     <module>counters-bom</module>
     <module>backend-etcd</module>

@@ -1,0 +1,94 @@
+package io.counters.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import io.counters.Counters;
+import io.counters.core.DistributedCounters;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a command works with: the store, opened at first use, and the person or script at the other end. */
+final class Invocation implements AutoCloseable {
+    static final String DEFAULT_STORE = "sqlite:counters.db";
+
+    final CommonOptions options;
+    final Terminal terminal;
+    private final @Nullable String environmentUri;
+    private @Nullable Gson gson;
+    private @Nullable Counters counters;
+
+    Invocation(CommonOptions options, Terminal terminal, @Nullable String environmentUri) {
+        this.options = options;
+        this.terminal = terminal;
+        this.environmentUri = environmentUri;
+    }
+
+    Counters counters() {
+        if (counters == null) {
+            String uri = Optional.ofNullable(options.store)
+                    .or(() -> Optional.ofNullable(environmentUri).filter(text -> !text.isBlank()))
+                    .orElse(DEFAULT_STORE);
+            DistributedCounters.Builder builder =
+                    DistributedCounters.builder().fromEnvironment().uri(uri);
+            Optional.ofNullable(options.namespace).ifPresent(builder::namespace);
+            Optional.ofNullable(options.site).ifPresent(builder::site);
+            Optional.ofNullable(options.timeout).ifPresent(builder::timeout);
+            counters = builder.build();
+            note(counters.toString());
+        }
+        return counters;
+    }
+
+    /** Prints a result: the text, or with --json the record. */
+    void print(String text, Record result) {
+        terminal.print(options.json ? gson().toJson(result) : text);
+    }
+
+    /** Prints a line that JSON has no need of. */
+    void printHeading(String text) {
+        if (!options.json) {
+            terminal.print(text);
+        }
+    }
+
+    /** Tells a person something, apart from the results. */
+    void note(String text) {
+        if (!options.quiet) {
+            terminal.note(text);
+        }
+    }
+
+    /** Returns only if the user agrees to the act, which is a phrase such as "Delete the latch 'a'". */
+    void confirm(String act) throws IOException {
+        if (options.yes) {
+            return;
+        }
+        if (!terminal.interactive()) {
+            throw new Failure(Exit.REFUSED, act + "? There is no terminal to ask on, so add --yes");
+        }
+        terminal.note(act + "? [y/N]");
+        String answer = new BufferedReader(new InputStreamReader(terminal.in(), UTF_8)).readLine();
+        if (answer == null || !answer.strip().matches("(?i)y|yes")) {
+            throw new Failure(Exit.REFUSED, "Not confirmed; nothing changed");
+        }
+    }
+
+    private Gson gson() {
+        if (gson == null) {
+            gson = new GsonBuilder().disableHtmlEscaping().serializeNulls().create();
+        }
+        return gson;
+    }
+
+    @Override
+    public void close() {
+        if (counters != null) {
+            counters.close();
+        }
+    }
+}

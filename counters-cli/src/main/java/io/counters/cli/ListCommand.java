@@ -1,0 +1,60 @@
+package io.counters.cli;
+
+import io.counters.CounterNotFoundException;
+import io.counters.Counters;
+import io.counters.LatchNotFoundException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "list", description = "List counters, latches and sequences, with their values.")
+final class ListCommand implements Action {
+    private static final String ROW = "%-8s  %12s  %s";
+
+    @Parameters(paramLabel = "PREFIX", arity = "0..1", description = "Only names that start with this.")
+    String prefix = "";
+
+    @Option(names = "--kind", paramLabel = "KIND", description = "Only long, sharded, latch or sequence.")
+    @Nullable
+    Kind only;
+
+    @Option(names = "--no-values", description = "Leave the values out, which saves a read for each name.")
+    boolean noValues;
+
+    record Entry(String kind, String name, @Nullable Long value) {}
+
+    @Override
+    public void run(Invocation call) {
+        Counters counters = call.counters();
+        long printed = 0;
+        for (Kind kind : Kind.candidates(only, Kind.values())) {
+            List<String> names =
+                    counters.admin().list(kind.stored, prefix).sorted().toList();
+            boolean valued = !noValues && kind != Kind.SEQUENCE;
+            Map<String, Long> sums = valued && kind == Kind.SHARDED ? counters.sums(names) : Map.of();
+            for (String name : names) {
+                Long value = sums.get(name);
+                try {
+                    if (valued && value == null) {
+                        value = kind.read(counters, name);
+                    }
+                } catch (CounterNotFoundException | LatchNotFoundException goneSinceListed) {
+                    continue;
+                }
+                if (printed++ == 0) {
+                    call.printHeading(String.format(ROW, "KIND", "VALUE", "NAME"));
+                }
+                call.print(
+                        String.format(ROW, kind, Objects.toString(value, "-"), name),
+                        new Entry(kind.toString(), name, value));
+            }
+        }
+        if (printed == 0) {
+            call.note("Nothing found. Is this the right store, --namespace and --site?");
+        }
+    }
+}

@@ -1,0 +1,130 @@
+package io.counters.cli;
+
+import io.counters.AtomicLongOptions;
+import io.counters.Counters;
+import io.counters.DistributedAtomicLong;
+import io.counters.ShardedCounter;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The commands that read and write a number. */
+final class ValueCommands {
+    private ValueCommands() {}
+
+    record Value(String kind, String name, long value) {}
+
+    record Sum(String kind, String name, long value, int shards, String status) {}
+
+    private static void print(Invocation call, Kind kind, String name, long value) {
+        call.print(Long.toString(value), new Value(kind.toString(), name, value));
+    }
+
+    private static void printSum(Invocation call, String name) {
+        ShardedCounter counter = call.counters().shardedCounter(name);
+        String status = counter.status().name().toLowerCase(Locale.ROOT).replace('_', '-');
+        Sum sum = new Sum(Kind.SHARDED.toString(), name, counter.sum(), counter.shards(), status);
+        call.note("Shards: " + sum.shards() + ", status: " + status);
+        call.print(Long.toString(sum.value()), sum);
+    }
+
+    @Command(name = "get", description = "Print a counter's value, or a latch's count.")
+    static final class Get extends Named {
+        @Option(names = "--kind", paramLabel = "KIND", description = "long, sharded or latch, if they share the name.")
+        @Nullable
+        Kind given;
+
+        @Override
+        public void run(Invocation call) {
+            List<Kind> kinds = Kind.candidates(given, Kind.LONG, Kind.SHARDED, Kind.LATCH);
+            Kind kind = Kind.require(call.counters(), name, kinds);
+            if (kind == Kind.SHARDED) {
+                printSum(call, name);
+            } else {
+                print(call, kind, name, kind.read(call.counters(), name));
+            }
+        }
+    }
+
+    @Command(name = "add", description = "Add to a counter, creating it if need be.")
+    static final class Add extends Named {
+        @Parameters(index = "1", paramLabel = "DELTA", description = "A whole number, of either sign.")
+        long delta;
+
+        @Option(
+                names = "--kind",
+                paramLabel = "KIND",
+                description = "long or sharded. Default: what has this name, else long.")
+        @Nullable
+        Kind given;
+
+        @Option(names = "--key", paramLabel = "KEY", description = "Add once for this key, however often it is run.")
+        @Nullable
+        String key;
+
+        @Option(names = "--min", paramLabel = "N", description = "Refuse to take an atomic long below this.")
+        long min = Long.MIN_VALUE;
+
+        @Option(names = "--max", paramLabel = "N", description = "Refuse to take an atomic long above this.")
+        long max = Long.MAX_VALUE;
+
+        record Added(String kind, String name, boolean counted) {}
+
+        @Override
+        public void run(Invocation call) {
+            List<Kind> kinds = Kind.candidates(given, Kind.LONG, Kind.SHARDED);
+            Counters counters = call.counters();
+            Kind kind = given != null ? given : Kind.find(counters, name, kinds).orElse(Kind.LONG);
+            if (kind == Kind.LONG) {
+                DistributedAtomicLong counter = counters.atomicLong(
+                        name, AtomicLongOptions.defaults().withMinValue(min).withMaxValue(max));
+                print(call, kind, name, key == null ? counter.add(delta) : counter.add(delta, key));
+                return;
+            }
+            if (min != Long.MIN_VALUE || max != Long.MAX_VALUE) {
+                throw new Failure(Exit.USAGE, "A sharded counter has no bounds; leave out --min and --max");
+            }
+            boolean counted = true;
+            if (key == null) {
+                counters.shardedCounter(name).add(delta);
+            } else {
+                counted = counters.shardedCounter(name).add(delta, key);
+            }
+            // No sum: if that read failed, the exit code would invite a script to add again.
+            call.print(counted ? "added" : "added before", new Added(kind.toString(), name, counted));
+        }
+    }
+
+    @Command(name = "set", description = "Set an atomic long. Asks before it replaces a value.")
+    static final class Assign extends Named {
+        @Parameters(index = "1", paramLabel = "VALUE", description = "A whole number, of either sign.")
+        long value;
+
+        @Option(names = "--if", paramLabel = "EXPECTED", description = "Only if this is the value now. Does not ask.")
+        @Nullable
+        Long expected;
+
+        @Override
+        public void run(Invocation call) throws IOException {
+            Counters counters = call.counters();
+            boolean exists = Kind.find(counters, name, List.of(Kind.LONG)).isPresent();
+            if (!exists && Kind.find(counters, name, List.of(Kind.SHARDED)).isPresent()) {
+                throw new Failure(Exit.USAGE, "'" + name + "' is a sharded counter, which has add and reset, not set");
+            }
+            DistributedAtomicLong counter = counters.atomicLong(name);
+            if (expected == null) {
+                if (exists) {
+                    call.confirm("Change " + Kind.LONG.describe(name) + " from " + counter.get() + " to " + value);
+                }
+                counter.set(value);
+            } else if (!counter.compareAndSet(expected, value)) {
+                throw new Failure(Exit.REFUSED, "'" + name + "' is not " + expected + "; nothing changed");
+            }
+            print(call, Kind.LONG, name, value);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package io.counters.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.counters.AtomicLongOptions;
+import io.counters.CounterKind;
+import io.counters.Counters;
+import io.counters.ShardedCounterOptions;
+import io.counters.core.DistributedCounters;
+import java.time.Clock;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CounterCommandsTest extends OnSqlite {
+    @Test
+    void addCreatesAnAtomicLongAndPrintsEachValue() {
+        counters("add", "orders", " +5 ").prints("5");
+        counters("add", "orders", "-7").prints("-2");
+        counters("get", "orders").prints("-2");
+        counters("get", "orders", "--json").prints("{\"kind\":\"long\",\"name\":\"orders\",\"value\":-2}");
+    }
+
+    @Test
+    void aKeyedAddCountsOnce() {
+        counters("add", "orders", "5", "--key", "a").prints("5");
+        counters("add", "orders", "5", "--key", "a").prints("5");
+        counters("add", "orders", "6", "--key", "a").fails(2, "was used to add 5");
+
+        counters("add", "views", "2", "--key", "a", "--kind", "Sharded").prints("added");
+        counters("add", "views", "2", "--key", "a").prints("added before");
+        counters("get", "views").prints("2");
+    }
+
+    @Test
+    void anAddPastABoundIsRefusedWhole() {
+        counters("set", "seats", "2").prints("2");
+        counters("add", "seats", "-3", "--min", "0").fails(4, "seats");
+        counters("add", "seats", Long.toString(Long.MAX_VALUE)).fails(4, "seats");
+        assertThat(application.atomicLong("seats").get()).isEqualTo(2);
+    }
+
+    @Test
+    void setWithAnExpectedValueDoesNotAsk() {
+        application.atomicLong("a").set(1);
+        counters("set", "a", "5", "--if", "2").fails(4, "nothing changed");
+        counters("set", "a", "5", "--if", "1").prints("5");
+        assertThat(application.atomicLong("a").get()).isEqualTo(5);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"set a 9", "delete a", "reset views", "delete views", "delete job", "latch abort job"})
+    void aDestructiveCommandChangesNothingUntilItIsConfirmed(String line) {
+        application.atomicLong("a").set(1);
+        application.shardedCounter("views").add(2);
+        application.createCountDownLatch("job", 3);
+        String[] command = line.split(" ");
+        String before = state();
+
+        Run.of(uri, false, new byte[] {'y'}, command).fails(4, "--yes");
+        Run.person(uri, "\n", command).fails(4, "[y/N]", "Not confirmed");
+        Run.person(uri, "", command).fails(4, "Not confirmed");
+        assertThat(state()).isEqualTo(before);
+
+        Run.person(uri, " Yes\r\n", command).lines();
+        assertThat(state()).isNotEqualTo(before);
+    }
+
+    private String state() {
+        return counters("list").out() + counters("latch", "list", "--json").out();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"get x", "resize x 4", "reset x", "read-only x", "delete x", "latch down x", "latch await x"})
+    void aMistypedNameIsAnErrorAndCreatesNothing(String line) {
+        counters(("--yes " + line).split(" ")).fails(3, "x");
+        counters("list").prints();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void aShardedCounterIsResizedFrozenAndReset(int shards) {
+        application
+                .shardedCounter("views", ShardedCounterOptions.defaults().withShards(shards))
+                .add(7);
+
+        counters("resize", "views", "0").fails(2, "shards");
+        counters("resize", "views", "8").prints("resized");
+        counters("read-only", "views").prints("read-only");
+        counters("add", "views", "1").fails(4, "views");
+        counters("get", "views", "--json")
+                .prints("{\"kind\":\"sharded\",\"name\":\"views\",\"value\":7,\"shards\":8,\"status\":\"read-only\"}");
+        counters("read-only", "views", "--off").prints("available");
+        counters("set", "views", "1").fails(2, "sharded counter");
+        counters("reset", "views", "-y").prints("reset");
+        counters("get", "views").prints("0");
+    }
+
+    @Test
+    void aNameThatTwoKindsShareNeedsItsKind() {
+        application.atomicLong("a").set(1);
+        application.shardedCounter("a").add(2);
+        application.idSequence("a", 1).next();
+
+        counters("delete", "a", "-y").fails(2, "--kind long or --kind sharded");
+        counters("delete", "a", "-y", "--kind", "long").prints("deleted");
+        counters("delete", "a", "-y", "--kind", "sequence").prints("deleted");
+        counters("list", "--json").prints("{\"kind\":\"sharded\",\"name\":\"a\",\"value\":2}");
+    }
+
+    @Test
+    void listFiltersByPrefixAndKind() {
+        application.atomicLong("app.b").set(2);
+        application.atomicLong("app.a").set(1);
+        application.atomicLong("other").set(3);
+        application.createCountDownLatch("app.job", 4);
+        application.idSequence("app.ids", 1).next();
+
+        assertThat(counters("list", "app.").lines())
+                .map(line -> line.replaceAll(" +", " "))
+                .containsExactly(
+                        "KIND VALUE NAME", "long 1 app.a", "long 2 app.b", "latch 4 app.job", "sequence - app.ids");
+        counters("list", "--kind", "latch", "--no-values", "--json")
+                .prints("{\"kind\":\"latch\",\"name\":\"app.job\",\"value\":null}");
+    }
+
+    @Test
+    void sweepRemovesWhatHasExpired() {
+        Clock yesterday = Clock.offset(Clock.systemUTC(), Duration.ofDays(-1));
+        try (Counters past =
+                DistributedCounters.builder().uri(uri).clock(yesterday).build()) {
+            past.atomicLong("old", AtomicLongOptions.defaults().withExpireAfterCreate(Duration.ofHours(1)))
+                    .start();
+            past.atomicLong("kept").start();
+        }
+
+        counters("sweep", "--json").prints("{\"removed\":1}");
+        assertThat(application.admin().list(CounterKind.ATOMIC_LONG, "")).containsExactly("kept");
+    }
+}

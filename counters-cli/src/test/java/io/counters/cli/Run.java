@@ -1,0 +1,47 @@
+package io.counters.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+
+/** How one command ended. */
+record Run(int exit, String out, String err) {
+    /** Runs a command in this JVM, with {@code uri} as its COUNTERS_URI. */
+    static Run of(String uri, boolean interactive, byte[] input, String... arguments) {
+        var out = new StringWriter();
+        var err = new StringWriter();
+        var terminal =
+                new Terminal(new ByteArrayInputStream(input), new PrintWriter(out), new PrintWriter(err), interactive);
+        return new Run(Main.run(terminal, uri, arguments), out.toString(), err.toString());
+    }
+
+    static Run script(String uri, String... arguments) {
+        return of(uri, false, new byte[0], arguments);
+    }
+
+    static Run person(String uri, String answer, String... arguments) {
+        return of(uri, true, answer.getBytes(UTF_8), arguments);
+    }
+
+    /** Returns the output of a command that must have succeeded. */
+    List<String> lines() {
+        assertThat(exit).as(err).isZero();
+        return out.lines().toList();
+    }
+
+    Run prints(String... lines) {
+        assertThat(lines()).containsExactly(lines);
+        return this;
+    }
+
+    Run fails(int code, String... words) {
+        assertThat(exit).as(err).isEqualTo(code);
+        assertThat(err).contains(words).doesNotContain("\tat ", "Exception");
+        assertThat(out).isEmpty();
+        return this;
+    }
+}
