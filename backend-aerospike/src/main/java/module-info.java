@@ -9,5 +9,5 @@ module io.counters.aerospike {
     exports io.counters.aerospike;
 
     provides io.counters.spi.StoreProvider with
-            io.counters.aerospike.AerospikeStoreProvider;
+            io.counters.aerospike.AerospikeProvider;
 }

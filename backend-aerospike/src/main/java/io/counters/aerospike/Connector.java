@@ -1,12 +1,16 @@
 package io.counters.aerospike;
 
 import com.aerospike.client.AerospikeClient;
+import com.aerospike.client.AerospikeException;
 import com.aerospike.client.Host;
 import com.aerospike.client.IAerospikeClient;
+import com.aerospike.client.cluster.Connection;
 import com.aerospike.client.policy.ClientPolicy;
 import io.counters.StoreUnavailableException;
 import io.counters.spi.Deadline;
+import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -51,15 +55,33 @@ final class Connector {
         }
         CompletableFuture<IAerospikeClient> current = attempt;
         if (current == null || current.isCompletedExceptionally()) {
-            current = CompletableFuture.supplyAsync(
-                    () -> new AerospikeClient(policy, seeds.toArray(Host[]::new)), task -> {
-                        Thread thread = new Thread(task, "counters-aerospike-connect");
-                        thread.setDaemon(true);
-                        thread.start();
-                    });
+            current = CompletableFuture.supplyAsync(this::newClient, task -> {
+                Thread thread = new Thread(task, "counters-aerospike-connect");
+                thread.setDaemon(true);
+                thread.start();
+            });
             attempt = current;
         }
         return current;
+    }
+
+    private IAerospikeClient newClient() {
+        try {
+            return new AerospikeClient(policy, seeds.toArray(Host[]::new));
+        } catch (AerospikeException e) {
+            // The client reports an untrusted certificate as it does a closed port. A bare handshake keeps the cause.
+            if (policy.tlsPolicy != null) {
+                Host seed = seeds.get(0);
+                InetSocketAddress address = new InetSocketAddress(seed.name, seed.port);
+                String name = Objects.requireNonNullElse(seed.tlsName, seed.name);
+                try {
+                    new Connection(policy.tlsPolicy, name, address, policy.timeout).close();
+                } catch (AerospikeException handshake) {
+                    e.initCause(handshake);
+                }
+            }
+            throw e;
+        }
     }
 
     /** Waits for an attempt that is under way, which the client's own timeouts end, so that nothing outlives this. */

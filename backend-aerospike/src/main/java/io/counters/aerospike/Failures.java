@@ -6,15 +6,17 @@ import io.counters.CountersException;
 import io.counters.OutcomeUnknownException;
 import io.counters.StoreRejectedException;
 import io.counters.StoreUnavailableException;
+import java.security.cert.CertificateException;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Sorts the client's errors into the three that a store may throw. */
 final class Failures {
-    /** The client keeps only the text of each seed's failure: a refused login's code, or a refused certificate. */
-    private static final Pattern REFUSED =
-            Pattern.compile("Error (6[0235]|8[012])\\b|Invalid TLS name|PKIX path|certificate_|_certificate");
+    /** The client keeps only the text of each seed's failure: a refused login's code, or a certificate's wrong name. */
+    private static final Pattern REFUSED = Pattern.compile("Error (6[0235]|8[012])\\b|Invalid TLS name");
 
     private Failures() {}
 
@@ -27,13 +29,18 @@ final class Failures {
     }
 
     static CountersException ofConnecting(ExecutionException failure) {
-        String text = oneLine(String.valueOf(failure.getCause()));
+        String text = oneLine(
+                String.valueOf(Objects.requireNonNull(failure.getCause()).getMessage()));
+        if (Stream.iterate((Throwable) failure, Objects::nonNull, Throwable::getCause)
+                .anyMatch(CertificateException.class::isInstance)) {
+            return new StoreRejectedException("the server's certificate is not trusted; check tls-ca", failure);
+        }
         return REFUSED.matcher(text).find()
-                ? new StoreRejectedException(text + "; check the user, password and tls options", failure.getCause())
-                : new StoreUnavailableException(text, failure.getCause());
+                ? new StoreRejectedException(text + "; check user, password and tls-name", failure)
+                : new StoreUnavailableException(text, failure);
     }
 
-    static CountersException sort(AerospikeException e) {
+    private static CountersException sort(AerospikeException e) {
         String text = oneLine(e.getBaseMessage()) + " (Aerospike error " + e.getResultCode() + ")";
         if (e.getInDoubt()) {
             return new OutcomeUnknownException(text, e);
@@ -45,7 +52,9 @@ final class Failures {
                                 + " max-record-size, shorten the key retention, or use several counters or latches",
                         e);
             case ResultCode.SERVER_MEM_ERROR ->
-                new StoreRejectedException(text + ": the namespace is full; free some space or raise its limits", e);
+                new StoreRejectedException(
+                        text + ": the namespace or the set is full; free some space or raise its stop-writes limits",
+                        e);
             case ResultCode.INVALID_NAMESPACE ->
                 // A client that has not yet heard from any node gives the same code.
                 text.startsWith("Partition map empty")
@@ -57,6 +66,7 @@ final class Failures {
                     ResultCode.ALWAYS_FORBIDDEN,
                     ResultCode.FAIL_FORBIDDEN,
                     ResultCode.UNSUPPORTED_FEATURE,
+                    ResultCode.ENTERPRISE_ONLY,
                     ResultCode.BATCH_DISABLED,
                     ResultCode.BATCH_MAX_REQUESTS_EXCEEDED,
                     ResultCode.INVALID_USER,

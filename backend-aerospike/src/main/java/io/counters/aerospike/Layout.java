@@ -32,7 +32,7 @@ import java.util.zip.CRC32;
  * Stored format 1. A cell is one record, its head, with its receipts and newest marks. Older marks are in up to 1,024
  * bucket records in a second set. Times are milliseconds since 1970.
  */
-record Layout(String namespace, String set) {
+record Layout(String namespace, String set, String bucketSet) {
     static final String DEFAULT_SET = "counters";
     static final int BUCKETS = 1024;
 
@@ -64,8 +64,8 @@ record Layout(String namespace, String set) {
         }
     }
 
-    String bucketSet() {
-        return set + "_marks";
+    Layout(String namespace, String set) {
+        this(namespace, set, set + "_marks");
     }
 
     Key head(String key) {
@@ -73,7 +73,7 @@ record Layout(String namespace, String set) {
     }
 
     Key bucket(String key, long epoch, int bucket) {
-        return new Key(namespace, bucketSet(), epoch + "/" + bucket + "/" + key);
+        return new Key(namespace, bucketSet, epoch + "/" + bucket + "/" + key);
     }
 
     static int bucketOf(String mark) {

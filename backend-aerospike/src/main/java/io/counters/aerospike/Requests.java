@@ -35,7 +35,7 @@ final class Requests {
     private static final int NEVER_EXPIRE = -1;
 
     private final Function<Deadline, IAerospikeClient> client;
-    private volatile boolean durableDeletes = true;
+    private volatile boolean community;
 
     Requests(Function<Deadline, IAerospikeClient> client) {
         this.client = client;
@@ -73,8 +73,13 @@ final class Requests {
 
     /** Fills in each read's record, and returns the reads that found one. */
     List<BatchRead> read(List<BatchRead> reads, Deadline deadline) {
-        client.apply(deadline).get(batchPolicy(deadline), reads);
-        return succeeded(reads);
+        return asEnterpriseIfPossible(enterprise -> {
+            IAerospikeClient connected = client.apply(deadline);
+            BatchPolicy policy = batchPolicy(deadline);
+            policy.readModeSC = enterprise ? ReadModeSC.LINEARIZE : ReadModeSC.SESSION;
+            connected.get(policy, reads);
+            return succeeded(reads);
+        });
     }
 
     static BatchWrite batchWrite(Key key, RecordExistsAction action, Expression filter, Operation... operations) {
@@ -91,25 +96,34 @@ final class Requests {
         return succeeded(writes);
     }
 
-    /** Deletes the records that pass the filter, durably unless the server has said that it cannot, and counts them. */
+    /** Deletes the records that pass the filter, and counts them. */
     int delete(List<Key> keys, Expression filter, Deadline deadline) {
-        BatchDeletePolicy policy = new BatchDeletePolicy();
-        policy.filterExp = filter;
-        policy.durableDelete = durableDeletes;
-        try {
+        return asEnterpriseIfPossible(enterprise -> {
+            BatchDeletePolicy policy = new BatchDeletePolicy();
+            policy.filterExp = filter;
+            policy.durableDelete = enterprise;
             return writeAll(
                             keys.stream()
                                     .map(key -> new BatchDelete(policy, key))
                                     .toList(),
                             deadline)
                     .size();
-        } catch (AerospikeException e) {
-            if (!policy.durableDelete || e.getResultCode() != ResultCode.ENTERPRISE_ONLY) {
-                throw e;
+        });
+    }
+
+    /** Community Edition refuses a durable delete or a linearized read outright, before it does anything. */
+    private <T> T asEnterpriseIfPossible(Function<Boolean, T> request) {
+        if (!community) {
+            try {
+                return request.apply(true);
+            } catch (AerospikeException e) {
+                if (e.getResultCode() != ResultCode.ENTERPRISE_ONLY) {
+                    throw e;
+                }
+                community = true;
             }
-            durableDeletes = false;
-            return delete(keys, filter, deadline);
         }
+        return request.apply(false);
     }
 
     /** Passes the records of some partitions to {@code each}, from one thread per node. */
@@ -155,7 +169,6 @@ final class Requests {
         policy.maxRetries = 0;
         policy.replica = Replica.MASTER;
         policy.readModeAP = ReadModeAP.ALL;
-        policy.readModeSC = ReadModeSC.LINEARIZE;
         return policy;
     }
 

@@ -45,6 +45,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * The writing half of {@link io.counters.spi.CellRecord#step} as one {@code operate()}: a filter that passes only if
@@ -58,11 +59,11 @@ final class ServerStep {
     private static final String BEFORE = "before";
     private static final Operation READ_BEFORE =
             ExpOperation.read(BEFORE, Exp.build(Exp.intBin(VALUE)), ExpReadFlags.DEFAULT);
-    /** Covers the bins that a plain add does not otherwise look at. */
+    /** A bin of another type, or a missing one, fails a filter that looks at it. These are not always looked at. */
     private static final Exp UNDAMAGED = Exp.expr(Exp.build(Exp.and(
-            Exp.eq(Exp.binType(ATTRIBUTES), Exp.val(ParticleType.MAP)),
-            Exp.eq(Exp.binType(MARKS), Exp.val(ParticleType.MAP)),
-            Exp.eq(Exp.binType(CREATED), Exp.val(ParticleType.INTEGER)))));
+            hasType(ParticleType.MAP, ATTRIBUTES, MARKS),
+            hasType(ParticleType.INTEGER, VALUE, CREATED, UPDATED, FLOOR, WATERMARK),
+            Exp.or(Exp.not(Exp.binExists(EXPIRES)), hasType(ParticleType.INTEGER, EXPIRES)))));
 
     private final Change change;
     private final List<Exp> guards = new ArrayList<>();
@@ -205,6 +206,13 @@ final class ServerStep {
 
     private void write(String bin, Exp value) {
         operations.add(ExpOperation.write(bin, Exp.build(value), ExpWriteFlags.DEFAULT));
+    }
+
+    private static Exp hasType(int type, String... bins) {
+        return Stream.of(bins)
+                .map(bin -> Exp.eq(Exp.binType(bin), Exp.val(type)))
+                .reduce(Exp::and)
+                .orElseThrow();
     }
 
     private static Exp isZero(Exp count) {
