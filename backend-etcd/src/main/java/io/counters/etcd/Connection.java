@@ -8,6 +8,7 @@ import io.counters.spi.Deadline;
 import io.etcd.jetcd.Client;
 import io.etcd.jetcd.KV;
 import io.etcd.jetcd.KeyValue;
+import io.etcd.jetcd.Watch;
 import io.etcd.jetcd.kv.GetResponse;
 import io.etcd.jetcd.kv.TxnResponse;
 import io.etcd.jetcd.op.Cmp;
@@ -53,7 +54,7 @@ final class Connection implements AutoCloseable {
 
     /** Uses a client that is neither replaced nor closed. */
     static Connection borrowing(Client client, Keys keys) {
-        return new Connection(null, new Link(CompletableFuture.completedFuture(client)), keys);
+        return new Connection(null, new Link(CompletableFuture.completedFuture(Services.of(client))), keys);
     }
 
     static <T> List<List<T>> batches(List<T> items) {
@@ -116,11 +117,11 @@ final class Connection implements AutoCloseable {
                         .commit());
     }
 
-    /** Returns a client whose member has just answered. */
-    Client answeringClient(Deadline deadline) {
+    /** Returns the watch service of a member that has just answered. */
+    Watch answeringWatch(Deadline deadline) {
         Link current = link();
         probe(current, deadline);
-        return current.client().join();
+        return current.services().join().watch();
     }
 
     private void probe(Link current, Deadline deadline) {
@@ -150,7 +151,7 @@ final class Connection implements AutoCloseable {
     private static <T> T send(Link link, boolean writes, Deadline deadline, Function<KV, CompletableFuture<T>> call) {
         boolean sent = false;
         try {
-            KV kv = link.client().get(deadline.remainingMillis(), MILLISECONDS).getKVClient();
+            KV kv = link.services().get(deadline.remainingMillis(), MILLISECONDS).kv();
             if (deadline.hasPassed() || Thread.currentThread().isInterrupted()) {
                 throw new StoreUnavailableException("no time was left to ask etcd");
             }
@@ -190,11 +191,11 @@ final class Connection implements AutoCloseable {
 
     private void retire() {
         if (members != null && link != null) {
-            CompletableFuture<Client> client = link.client();
+            CompletableFuture<Services> services = link.services();
             // The connector works in order, so by then the client is made, or has failed to be.
             connector.execute(() -> {
-                if (!client.isCompletedExceptionally()) {
-                    client.join().close();
+                if (!services.isCompletedExceptionally()) {
+                    services.join().client().close();
                 }
             });
         }

@@ -1,6 +1,5 @@
 package io.counters.etcd;
 
-import io.etcd.jetcd.Client;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
@@ -18,18 +17,18 @@ final class Link {
         BROKEN
     }
 
-    private final CompletableFuture<Client> client;
+    private final CompletableFuture<Services> services;
     private final long madeAt = System.nanoTime();
     private Health health = Health.UNTRIED;
     private boolean awaitingReply;
     private long silentSince;
 
-    Link(CompletableFuture<Client> client) {
-        this.client = client;
+    Link(CompletableFuture<Services> services) {
+        this.services = services;
     }
 
-    CompletableFuture<Client> client() {
-        return client;
+    CompletableFuture<Services> services() {
+        return services;
     }
 
     synchronized void sent() {

@@ -60,7 +60,7 @@ final class Members {
     }
 
     /** Returns a client of the next member alone. Closing it ends its threads. Called from one thread at a time. */
-    Client connectToNext() {
+    Services connectToNext() {
         String address = addresses.get(next);
         next = (next + 1) % addresses.size();
         ClientBuilder client = Client.builder()
@@ -89,12 +89,9 @@ final class Members {
                 .setFileSystemOptions(
                         new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false)));
         // Every request has to reach the event loop anyway, so starting it there saves a thread and a hand-off.
-        Client made = client.vertx(vertx)
+        return Services.of(client.vertx(vertx)
                 .executorService(((VertxInternal) vertx).nettyEventLoopGroup())
-                .build();
-        // Builds the channel, which is otherwise left to the first caller.
-        made.getKVClient();
-        return made;
+                .build());
     }
 
     private SslContext sslContext() {

@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.counters.Subscription;
 import io.counters.spi.Deadline;
-import io.etcd.jetcd.Client;
 import io.etcd.jetcd.Watch;
 import io.etcd.jetcd.options.WatchOption;
 import io.etcd.jetcd.watch.WatchResponse;
@@ -73,8 +72,8 @@ final class Watches implements AutoCloseable {
         }
         try {
             // The read moves on from a dead member and renews an expired token, once for all the watches.
-            Client client = connection.answeringClient(Deadline.after(PROBE_TIMEOUT));
-            new ArrayList<>(waiting).forEach(entry -> entry.start(client));
+            Watch service = connection.answeringWatch(Deadline.after(PROBE_TIMEOUT));
+            new ArrayList<>(waiting).forEach(entry -> entry.start(service));
         } catch (RuntimeException e) {
             LOG.debug("Cannot watch etcd yet", e);
             scheduleStart(RESTART_MILLIS);
@@ -103,7 +102,7 @@ final class Watches implements AutoCloseable {
             this.onChange = onChange;
         }
 
-        void start(Client client) {
+        void start(Watch service) {
             WatchOption option = WatchOption.builder()
                     .withRange(range.end())
                     .withCreateNotify(true)
@@ -113,7 +112,7 @@ final class Watches implements AutoCloseable {
             Context.CancellableContext context = Context.ROOT.withCancellation();
             Runnable ended = () -> thread.execute(() -> restart(context));
             Watch.Listener listener = Watch.listener(this::signal, error -> ended.run(), ended);
-            context.run(() -> call = new Call(client.getWatchClient().watch(range.start(), option, listener), context));
+            context.run(() -> call = new Call(service.watch(range.start(), option, listener), context));
             waiting.remove(this);
             running.add(this);
         }

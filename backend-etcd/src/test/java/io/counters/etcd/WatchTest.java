@@ -8,11 +8,15 @@ import static io.counters.etcd.Fixtures.open;
 import static io.counters.etcd.Fixtures.soon;
 import static io.counters.etcd.Fixtures.threadsSince;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.counters.Subscription;
 import io.counters.servers.FaultyProxy;
 import io.counters.spi.Cell;
 import io.counters.spi.Store;
+import io.counters.spi.StoreUri;
+import io.etcd.jetcd.Watch;
+import io.etcd.jetcd.common.exception.ClosedClientException;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -41,6 +45,21 @@ class WatchTest {
             writer.apply(add(cell, 1, 1), soon());
             eventually().until(() -> signals.get() == 3 && ETCD.get().watchers() == 1);
         }
+    }
+
+    @Test
+    void aWatchThatStartsJustAfterItsClientWasClosedIsRefusedAndStartsNoThread() {
+        Set<Thread> before = Thread.getAllStackTraces().keySet();
+        Members members = new Members(StoreUri.parse(ETCD.get().uri()));
+        Watch service;
+        try (Connection connection = Connection.to(members, Keys.under(Keys.DEFAULT_PREFIX))) {
+            service = connection.answeringWatch(soon());
+        }
+        eventually().untilAsserted(() -> assertThat(threadsSince(before)).isEmpty());
+
+        assertThatThrownBy(() -> service.watch(Keys.bytes("late"), response -> {}))
+                .isInstanceOf(ClosedClientException.class);
+        assertThat(threadsSince(before)).isEmpty();
     }
 
     @Test
