@@ -151,7 +151,9 @@ final class Connection implements AutoCloseable {
     private static <T> T send(Link link, boolean writes, Deadline deadline, Function<KV, CompletableFuture<T>> call) {
         boolean sent = false;
         try {
-            KV kv = link.services().get(deadline.remainingMillis(), MILLISECONDS).kv();
+            KV kv = link.services()
+                    .get(deadline.remainingMillis(), MILLISECONDS)
+                    .kv();
             if (deadline.hasPassed() || Thread.currentThread().isInterrupted()) {
                 throw new StoreUnavailableException("no time was left to ask etcd");
             }
