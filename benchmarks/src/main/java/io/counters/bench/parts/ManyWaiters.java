@@ -7,11 +7,13 @@ import io.counters.bench.report.Figure;
 import io.counters.spi.Store;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The threads and the reads of a client with ten waiters on each of 1,000 latches. */
@@ -36,12 +38,12 @@ final class ManyWaiters {
                         cellsRead.add(arguments[0] instanceof Set<?> keys ? keys.size() : 1);
                     })) {
                 List<CompletableFuture<Void>> waits = new ArrayList<>(await(client, 0, latches / 10));
-                double threadsForTenth = threadsBesides(others);
+                double threadsForTenth = threadsBesides(others, trial);
                 waits.addAll(await(client, latches / 10, latches));
                 reads.reset();
                 cellsRead.reset();
                 Thread.sleep(OBSERVED_MILLIS);
-                double threads = threadsBesides(others);
+                double threads = threadsBesides(others, trial);
                 List<Figure> figures = List.of(
                         Figure.of("threads at a tenth", threadsForTenth),
                         Figure.of("threads", threads),
@@ -72,10 +74,12 @@ final class ManyWaiters {
         return waits;
     }
 
-    private static double threadsBesides(Set<Thread> others) {
-        return (double) Thread.getAllStackTraces().keySet().stream()
+    private static double threadsBesides(Set<Thread> others, Trial trial) {
+        Map<String, Long> byPool = Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> !others.contains(thread))
-                .count();
+                .collect(Collectors.groupingBy(thread -> thread.getName().replaceAll("\\d+", "N"), Collectors.counting()));
+        trial.progress("threads " + byPool);
+        return byPool.values().stream().mapToDouble(Long::doubleValue).sum();
     }
 
     private static String name(int latch) {
