@@ -41,6 +41,11 @@
     </dependency>
     <dependency>
       <groupId>io.counters</groupId>
+      <artifactId>counters-tck</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.counters</groupId>
       <artifactId>test-servers</artifactId>
       <scope>test</scope>
     </dependency>
