@@ -20,6 +20,10 @@ public record Pace(int rounds, double roundSeconds, double warmUpSeconds, double
         return new Pace(rounds, roundSeconds * roundFactor, warmUpSeconds * warmUpFactor, scale);
     }
 
+    public Pace smaller(double factor) {
+        return new Pace(rounds, roundSeconds, warmUpSeconds, scale * factor);
+    }
+
     public int scaled(int size) {
         return (int) Math.ceil(size * scale);
     }

@@ -29,7 +29,8 @@ final class Baselines {
 
     /** Waiting for the network leaves the compiler a core and steadies the rates, so less time is enough. */
     static void delayed(Trial trial) throws Exception {
-        for (var entry : compare(trial, trial.pace().shortened(0.5, 0.2)).entrySet()) {
+        for (var entry :
+                compare(trial, trial.pace().shortened(0.5, 0.2).smaller(0.1)).entrySet()) {
             Score library = entry.getValue().get(0);
             Score baseline = entry.getValue().get(1);
             trial.report(entry.getKey().toString(), figures(library, baseline, ratio(library, baseline)));

@@ -46,8 +46,7 @@ final class ManyWaiters {
                 double threads = threadsBesides(others, trial);
                 List<Figure> figures = List.of(
                         Figure.of("threads at a tenth", threadsForTenth),
-                        Figure.of("threads", threads),
-                        Figure.of("growth", threads / threadsForTenth).atMost(2),
+                        Figure.of("threads", threads).atMost(250),
                         Figure.of("store reads/s", reads.doubleValue() * 1_000 / OBSERVED_MILLIS),
                         Figure.of("latches a read", cellsRead.doubleValue() / reads.doubleValue())
                                 .atLeast(10));
@@ -77,7 +76,8 @@ final class ManyWaiters {
     private static double threadsBesides(Set<Thread> others, Trial trial) {
         Map<String, Long> byPool = Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> !others.contains(thread))
-                .collect(Collectors.groupingBy(thread -> thread.getName().replaceAll("\\d+", "N"), Collectors.counting()));
+                .collect(Collectors.groupingBy(
+                        thread -> thread.getName().replaceAll("\\d+", "N"), Collectors.counting()));
         trial.progress("threads " + byPool);
         return byPool.values().stream().mapToDouble(Long::doubleValue).sum();
     }

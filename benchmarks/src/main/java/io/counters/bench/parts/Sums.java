@@ -7,6 +7,7 @@ import io.counters.bench.load.Parallel;
 import io.counters.bench.load.Totals;
 import io.counters.bench.report.Figure;
 import io.counters.spi.Store;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
@@ -39,7 +40,9 @@ final class Sums {
             Totals.check("the sum of sums", COUNTERS, total);
             long forSums = calls.sum();
 
-            ShardedCounter counter = reader.shardedCounter(names.get(0));
+            // Long enough to stay warm however slow the store is.
+            var longLived = ShardedCounterOptions.defaults().withCacheMaxAge(Duration.ofMinutes(1));
+            ShardedCounter counter = reader.shardedCounter(names.get(0), longLived);
             Totals.check("the cold cached sum", 1, counter.cachedSum());
             calls.reset();
             long cached =

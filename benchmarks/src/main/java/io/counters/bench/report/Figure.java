@@ -31,8 +31,10 @@ public record Figure(
         return new Figure(name, value, least, target);
     }
 
+    /** A ratio to a baseline that finished no call shows nothing, so it meets no target. */
     public boolean misses() {
-        return (least != null && !(value >= least)) || (most != null && !(value <= most));
+        boolean finite = Double.isFinite(value);
+        return (least != null && (!finite || value < least)) || (most != null && (!finite || value > most));
     }
 
     String text() {

@@ -59,7 +59,8 @@ class ReportTest {
 
     @Test
     void aFigureThatIsNoNumberMissesItsTarget() {
-        assertThat(Figure.of("ratio", Double.NaN).atLeast(1).misses()).isTrue();
+        assertThat(Figure.of("ratio", Double.POSITIVE_INFINITY).atLeast(1).misses())
+                .isTrue();
         assertThat(Figure.of("ratio", Double.NaN).atMost(1).misses()).isTrue();
     }
 
