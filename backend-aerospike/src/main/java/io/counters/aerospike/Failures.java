@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** Sorts the client's errors into the three that a store may throw. */
 final class Failures {
     /** The client keeps only the text of each seed's failure: a refused login's code, or a certificate's wrong name. */
-    private static final Pattern REFUSED = Pattern.compile("Error (6[0235]|8[012])\\b|Invalid TLS name");
+    private static final Pattern REFUSED = Pattern.compile("Error (5[13]|6[0235]|8[012])\\b|Invalid TLS name");
 
     private Failures() {}
 
@@ -36,7 +36,8 @@ final class Failures {
             return new StoreRejectedException("the server's certificate is not trusted; check tls-ca", failure);
         }
         return REFUSED.matcher(text).find()
-                ? new StoreRejectedException(text + "; check user, password and tls-name", failure)
+                ? new StoreRejectedException(
+                        text + "; check user, password and tls-name. Community Edition takes none", failure)
                 : new StoreUnavailableException(text, failure);
     }
 
@@ -51,9 +52,10 @@ final class Failures {
                         text + ": it has more live keys or tasks than its records hold; raise the namespace's"
                                 + " max-record-size, shorten the key retention, or use several counters or latches",
                         e);
-            case ResultCode.SERVER_MEM_ERROR ->
+            case ResultCode.SERVER_MEM_ERROR, ResultCode.FAIL_FORBIDDEN ->
                 new StoreRejectedException(
-                        text + ": the namespace or the set is full; free some space or raise its stop-writes limits",
+                        text
+                                + ": the namespace or set has stopped writes; check its stop-writes limits and the nodes' clocks",
                         e);
             case ResultCode.INVALID_NAMESPACE ->
                 // A client that has not yet heard from any node gives the same code.
@@ -64,7 +66,6 @@ final class Failures {
                 new StoreRejectedException(text + ": a record is damaged; repair or delete it in the store", e);
             case ResultCode.PARAMETER_ERROR,
                     ResultCode.ALWAYS_FORBIDDEN,
-                    ResultCode.FAIL_FORBIDDEN,
                     ResultCode.UNSUPPORTED_FEATURE,
                     ResultCode.ENTERPRISE_ONLY,
                     ResultCode.BATCH_DISABLED,

@@ -1,17 +1,20 @@
 package io.counters.aerospike;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import com.aerospike.client.ResultCode;
 import io.counters.Counters;
 import io.counters.StoreRejectedException;
+import java.io.DataInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.List;
@@ -43,8 +46,8 @@ class AerospikeSecurityTest {
         try (ServerSocket front = tls(folder).getServerSocketFactory().createServerSocket(0, 50, LOOPBACK)) {
             serve(front, client -> {
                 try (Socket server = new Socket(LOOPBACK, node)) {
-                    inBackground(() -> server.getInputStream().transferTo(client.getOutputStream()));
-                    client.getInputStream().transferTo(server.getOutputStream());
+                    inBackground(() -> relay(server, client, "peers-clear-std", "peers-tls-std"));
+                    relay(client, server, "peers-tls-std", "peers-clear-std");
                 }
             });
             String uri = "aerospike://127.0.0.1:" + front.getLocalPort() + "/test?set=" + TestCluster.newSet();
@@ -75,10 +78,23 @@ class AerospikeSecurityTest {
     }
 
     @Test
-    void aServerWithoutUsersTakesAnyLogin() {
-        String options = "?user=ada&password=hunter2&set=" + TestCluster.newSet();
-        try (Counters counters = TestCluster.counters(TestCluster.get().uri() + options)) {
-            assertThat(counters.atomicLong("orders").increment()).isEqualTo(1);
+    void aServerWithoutUsersRefusesALogin() {
+        assertRefused(TestCluster.get().uri() + "?user=ada&password=hunter2", "Community Edition takes none");
+    }
+
+    // A client with TLS asks for its peers' TLS addresses, which this edition does not have.
+    private static Void relay(Socket from, Socket to, String command, String replacement) throws IOException {
+        var in = new DataInputStream(from.getInputStream());
+        while (true) {
+            long header = in.readLong();
+            byte[] body = new String(in.readNBytes((int) header), ISO_8859_1)
+                    .replace(command, replacement)
+                    .getBytes(ISO_8859_1);
+            var message = ByteBuffer.allocate(Long.BYTES + body.length);
+            to.getOutputStream()
+                    .write(message.putLong((header >>> 48 << 48) | body.length)
+                            .put(body)
+                            .array());
         }
     }
 
