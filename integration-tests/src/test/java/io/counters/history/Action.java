@@ -18,6 +18,8 @@ public enum Action {
     RESET(CounterKind.SHARDED_COUNTER),
 
     CREATE_LATCH(CounterKind.LATCH),
+    /** The latch expired or was deleted, so it need not open. */
+    REMOVE_LATCH(CounterKind.LATCH),
     GET_COUNT(CounterKind.LATCH),
     COUNT_UP(CounterKind.LATCH),
     COUNT_DOWN(CounterKind.LATCH),

@@ -100,6 +100,7 @@ class HistoriesTest {
         rejects(latchOf(2), at(1, DOWN, OK, 0), at(2, DOWN, FAILED, 0), at(3, AWAIT, OK, 0));
         rejects(latchOf(2), at(1, DOWN.withKey("t"), OK, 1), at(2, DOWN.withKey("t"), OK, 0), at(3, AWAIT, OK, 0));
         rejects(latchOf(0), at(1, UP.withKey("t"), OK, 1), at(2, AWAIT, OK, 0));
+        rejects(latchOf(0), at(1, UP.withKey("t"), OK, 1), at(2, DOWN.withKey("other"), OK, 1), at(3, AWAIT, OK, 0));
         rejects(latchOf(2), at(1, Invocation.of(Action.GET_COUNT, "l"), OK, 1));
     }
 

@@ -1,10 +1,12 @@
 package io.counters.history;
 
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Checks that a latch never opens early, never counts too far, and is open in the end if its work is done. */
@@ -26,8 +28,12 @@ final class LatchBounds {
         finished = attempted(Action.COUNT_DOWN)
                 .filter(down -> down.call().keyed())
                 .collect(toMap(down -> down.call().key(), down -> down));
+        Set<String> started = attempted(Action.COUNT_UP).map(up -> up.call().key()).collect(toSet());
+        // On an up-down latch, finishing a task that was never started subtracts nothing.
+        Stream<Operation> downs = attempted(Action.COUNT_DOWN)
+                .filter(down -> started.isEmpty() || !down.call().keyed() || started.contains(down.call().key()));
         least = new RunningTotal(
-                Stream.concat(attempted(Action.COUNT_UP), attempted(Action.COUNT_DOWN)),
+                Stream.concat(attempted(Action.COUNT_UP), downs),
                 each -> each.is(Action.COUNT_UP) ? startedBy(each) : each.start(),
                 each -> each.is(Action.COUNT_UP) ? 1 : -1);
     }
@@ -46,7 +52,7 @@ final class LatchBounds {
                 .max(Comparator.comparingLong(Operation::end))
                 .filter(Operation::ok)
                 .isPresent();
-        if (!open && workIsDone()) {
+        if (!open && workIsDone() && attempted(Action.REMOVE_LATCH).findAny().isEmpty()) {
             throw new Violation("The work of the latch "
                     + operations.get(0).call().name() + " is done, but its last wait did not succeed");
         }

@@ -1,0 +1,28 @@
+package io.counters.simulation;
+
+/** What can go wrong, and how often at most: per request, per task or per turn of the disrupter. */
+enum Fault {
+    REQUEST_REFUSED(0.15),
+    REQUEST_LOST(0.15),
+    /** It arrives after its sender has given up, and so after later ones. */
+    REQUEST_DELAYED(0.2),
+    REQUEST_DUPLICATED(0.2),
+    REPLY_LOST(0.25),
+    REPLY_SLOW(0.2),
+    WRITE_CONFLICT(0.2),
+    READ_TORN(0.8),
+    SIGNAL_LOST(0.8),
+    THREAD_STALLED(0.05),
+
+    CLIENT_CUT_OFF(0.2),
+    CLIENT_CRASHED(0.2),
+    CLIENT_CLOSED(0.2),
+    CLOCK_SKEWED(0.5),
+    RECEIPTS_PRUNED(0.7);
+
+    final double highestRate;
+
+    Fault(double highestRate) {
+        this.highestRate = highestRate;
+    }
+}
