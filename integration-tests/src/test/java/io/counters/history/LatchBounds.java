@@ -28,10 +28,13 @@ final class LatchBounds {
         finished = attempted(Action.COUNT_DOWN)
                 .filter(down -> down.call().keyed())
                 .collect(toMap(down -> down.call().key(), down -> down));
-        Set<String> started = attempted(Action.COUNT_UP).map(up -> up.call().key()).collect(toSet());
+        Set<String> started =
+                attempted(Action.COUNT_UP).map(up -> up.call().key()).collect(toSet());
         // On an up-down latch, finishing a task that was never started subtracts nothing.
         Stream<Operation> downs = attempted(Action.COUNT_DOWN)
-                .filter(down -> started.isEmpty() || !down.call().keyed() || started.contains(down.call().key()));
+                .filter(down -> started.isEmpty()
+                        || !down.call().keyed()
+                        || started.contains(down.call().key()));
         least = new RunningTotal(
                 Stream.concat(attempted(Action.COUNT_UP), downs),
                 each -> each.is(Action.COUNT_UP) ? startedBy(each) : each.start(),

@@ -22,8 +22,9 @@ final class AtomicLongWorkload implements Workload {
     AtomicLongWorkload(World world) {
         dice = world.dice;
         mortal = dice.oneIn(3);
-        AtomicLongOptions bounds =
-                dice.oneIn(2) ? AtomicLongOptions.defaults().withMinValue(0).withMaxValue(4) : AtomicLongOptions.defaults();
+        AtomicLongOptions bounds = dice.oneIn(2)
+                ? AtomicLongOptions.defaults().withMinValue(0).withMaxValue(4)
+                : AtomicLongOptions.defaults();
         options = mortal ? bounds.withExpireAfterCreate(Duration.ofMillis(dice.between(30, 300))) : bounds;
         world.server.onRemoval = () -> world.happened(Invocation.of(Action.SET, NAME, 0));
     }
@@ -46,7 +47,8 @@ final class AtomicLongWorkload implements Workload {
             }
             case 8 ->
                 node.call(
-                        Invocation.of(Action.GET_AND_SET, NAME, value), () -> OptionalLong.of(counter.getAndSet(value)));
+                        Invocation.of(Action.GET_AND_SET, NAME, value),
+                        () -> OptionalLong.of(counter.getAndSet(value)));
             default -> {
                 if (!mortal) {
                     addKeyed(node, counter);
@@ -76,7 +78,9 @@ final class AtomicLongWorkload implements Workload {
     }
 
     private Ending read(Node node) {
-        return node.call(Invocation.of(Action.GET, NAME), () -> seen(node.counters.atomicLong(NAME, options).get()));
+        return node.call(
+                Invocation.of(Action.GET, NAME),
+                () -> seen(node.counters.atomicLong(NAME, options).get()));
     }
 
     private OptionalLong seen(long value) {

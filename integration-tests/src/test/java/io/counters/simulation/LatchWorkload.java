@@ -57,9 +57,11 @@ final class LatchWorkload implements Workload {
         spanning = dice.oneIn(3);
         mortal = dice.oneIn(2);
         count = upDown ? dice.between(0, 1) : dice.between(2, TASKS);
-        LatchOptions level =
-                spanning ? LatchOptions.defaults().withLevel(LatchLevel.XDC).withSites(Node.SITES) : LatchOptions.defaults();
-        options = mortal && dice.oneIn(2) ? level.withExpireAfterWrite(Duration.ofMillis(dice.between(50, 300))) : level;
+        LatchOptions level = spanning
+                ? LatchOptions.defaults().withLevel(LatchLevel.XDC).withSites(Node.SITES)
+                : LatchOptions.defaults();
+        options =
+                mortal && dice.oneIn(2) ? level.withExpireAfterWrite(Duration.ofMillis(dice.between(50, 300))) : level;
     }
 
     @Override
@@ -78,8 +80,16 @@ final class LatchWorkload implements Workload {
         }
         String name = handle.of().name;
         String task = "task-" + dice.between(1, TASKS);
+        // An XDC up-down latch promises no early zero only to waiters at the site that counts up.
+        if (spanning && upDown && !node.site.equals(Node.SITES.get(0))) {
+            countDown(node, handle, dice.oneIn(6) ? "" : task);
+            return;
+        }
         switch (dice.between(0, 11)) {
-            case 0, 1 -> node.call(Invocation.of(Action.GET_COUNT, name), () -> OptionalLong.of(handle.latch().getCount()));
+            case 0, 1 ->
+                node.call(
+                        Invocation.of(Action.GET_COUNT, name),
+                        () -> OptionalLong.of(handle.latch().getCount()));
             case 2 -> node.start(Invocation.of(Action.AWAIT, name), handle.latch()::awaitAsync, nothing -> 0);
             case 3 -> await(node, handle, dice.between(0, 40));
             case 4 -> countDown(node, handle, "");
@@ -186,7 +196,9 @@ final class LatchWorkload implements Workload {
         }
         if (upDown) {
             Invocation anonymousUp = Invocation.of(Action.COUNT_UP, known.name);
-            long ups = world.history.stream().filter(each -> each.call().equals(anonymousUp)).count();
+            long ups = world.history.stream()
+                    .filter(each -> each.call().equals(anonymousUp))
+                    .count();
             // A count-down at zero subtracts nothing, so the earlier anonymous ones cannot be relied on.
             for (long left = count + ups; left > 0; left--) {
                 countDown(node, handle, "");

@@ -32,6 +32,7 @@ final class Node {
         NO_METERS.config().meterFilter(MeterFilter.deny());
     }
 
+    final String site;
     final Counters counters;
     final Link link;
     final Timeline.Group callers;
@@ -44,6 +45,7 @@ final class Node {
 
     Node(World world, String site) {
         this.world = world;
+        this.site = site;
         link = new Link(world);
         scheduler = new VirtualScheduler(world);
         callers = world.timeline.new Group();

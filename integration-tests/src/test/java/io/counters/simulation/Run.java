@@ -101,12 +101,14 @@ final class Run {
             timeline.sleep(TimeUnit.SECONDS.toNanos(1));
         }
         if (!isQuiet()) {
-            throw new Violation("Calls hang: " + everyNode.stream().map(Node::unanswered).toList());
+            throw new Violation(
+                    "Calls hang: " + everyNode.stream().map(Node::unanswered).toList());
         }
     }
 
     private boolean isQuiet() {
-        return everyNode.stream().allMatch(node -> node.callers.isIdle() && node.unanswered().isEmpty());
+        return everyNode.stream()
+                .allMatch(node -> node.callers.isIdle() && node.unanswered().isEmpty());
     }
 
     private List<Node> openNodes() {

@@ -113,6 +113,8 @@ final class Server {
     }
 
     private void signal(String key) {
-        watches.stream().filter(watch -> watch.key().equals(key)).forEach(watch -> watch.onChange().run());
+        watches.stream()
+                .filter(watch -> watch.key().equals(key))
+                .forEach(watch -> watch.onChange().run());
     }
 }

@@ -23,7 +23,8 @@ final class ShardedWorkload implements Workload {
         this.world = world;
         dice = world.dice;
         mortal = dice.oneIn(2);
-        options = ShardedCounterOptions.defaults().withShards(dice.between(1, 2)).withMaxShards(4);
+        options =
+                ShardedCounterOptions.defaults().withShards(dice.between(1, 2)).withMaxShards(4);
     }
 
     @Override
@@ -79,6 +80,8 @@ final class ShardedWorkload implements Workload {
 
     private Ending sum(Node node) {
         return node.call(
-                Invocation.of(Action.SUM, NAME), () -> OptionalLong.of(node.counters.shardedCounter(NAME, options).sum()));
+                Invocation.of(Action.SUM, NAME),
+                () -> OptionalLong.of(
+                        node.counters.shardedCounter(NAME, options).sum()));
     }
 }

@@ -17,8 +17,8 @@ final class Simulation {
             try {
                 run.check();
             } catch (AssertionError | RuntimeException e) {
-                var message = new StringBuilder(
-                        "Seed %d failed. Replay it with: bin/simulate 1 %d%n%s%n".formatted(seed, seed, e.getMessage()));
+                var message = new StringBuilder("Seed %d failed. Replay it with: bin/simulate 1 %d%n%s%n"
+                        .formatted(seed, seed, e.getMessage()));
                 run.world.history.forEach(operation -> message.append("\n  ").append(operation));
                 throw new AssertionError(message.toString(), e);
             }

@@ -143,7 +143,8 @@ final class Timeline {
                     return false;
                 }
                 perform(start);
-            } else if (event.step() instanceof Sleeper sleeper && sleeper.group().sleepers.remove(sleeper)) {
+            } else if (event.step() instanceof Sleeper sleeper
+                    && sleeper.group().sleepers.remove(sleeper)) {
                 sleeper.turn().release();
                 return sleeper.equals(self);
             }
