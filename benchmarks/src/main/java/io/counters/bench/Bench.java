@@ -72,7 +72,7 @@ public final class Bench implements Callable<Integer> {
     @Option(
             names = {"-J", "--jvm"},
             paramLabel = "OPTION",
-            description = "An option for the client JVMs, as in -J-XX:StartFlightRecording=filename=/tmp/%%p.jfr")
+            description = "An option for the client JVMs, as in -J-XX:StartFlightRecording=filename=/tmp/bench.jfr")
     private List<String> jvmOptions = new ArrayList<>();
 
     @Option(names = "--write", description = "Replace this run's rows in the results, the page and the chart.")
