@@ -75,7 +75,9 @@ final class Link implements Store {
         T answer = request.get();
         boolean duplicated = dice.strikes(Fault.REQUEST_DUPLICATED);
         if (duplicated) {
-            timeline.after(dice.upToMillis(lateness()), request::get);
+            timeline.after(dice.upToMillis(lateness()), () -> {
+                var unused = request.get();
+            });
         }
         // A store may report a refusal only if no other copy of the request is on its way.
         boolean inDoubt = duplicated && answer instanceof Outcome.Refused;
