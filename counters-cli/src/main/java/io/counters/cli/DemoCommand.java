@@ -29,8 +29,7 @@ final class DemoCommand implements Action {
     // For what an interrupted run leaves in the store.
     private static final Duration EXPIRY = Duration.ofDays(1);
 
-    // Five JVMs start and connect at once.
-    private static final Duration TIMEOUT = Duration.ofSeconds(30);
+    private static final Duration LAST_WAIT = Duration.ofSeconds(30);
 
     @Parameters(
             paramLabel = "DIR",
@@ -75,9 +74,6 @@ final class DemoCommand implements Action {
         } else if (StoreUri.parse(options.store).scheme().equals("memory")) {
             throw new Failure(Exit.USAGE, "Processes cannot share a memory: store; leave --store out to use SQLite");
         }
-        if (options.timeout == null) {
-            options.timeout = TIMEOUT;
-        }
     }
 
     private static Result count(Invocation call, Map<Path, Long> direct)
@@ -94,7 +90,7 @@ final class DemoCommand implements Action {
         long repeats;
         try (Progress progress = Progress.follow(call, job, direct.size())) {
             repeats = new DemoCrew(call.options, name, progress::note).count(List.copyOf(direct.keySet()));
-            if (!job.await(TIMEOUT)) {
+            if (!job.await(LAST_WAIT)) {
                 throw new Failure(Exit.FAILED, "Every file was reported, but the latch " + name + " did not open");
             }
             progress.complete();

@@ -26,8 +26,8 @@ final class WorkerProcess implements AutoCloseable {
         command.addAll(List.of(DemoWorker.COMMAND, job, "--quiet"));
         Optional.ofNullable(options.namespace).ifPresent(namespace -> command.add("--namespace=" + namespace));
         Optional.ofNullable(options.site).ifPresent(site -> command.add("--site=" + site));
-        Optional.ofNullable(options.timeout)
-                .ifPresent(time -> command.add("--store-timeout=" + time.toMillis() + "ms"));
+        // The store has answered the coordinator, but four JVMs that load a client at once can be very slow.
+        command.add("--store-timeout=3m");
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
         // Not an argument, which other users could read.
         builder.environment().put("COUNTERS_URI", options.store);
