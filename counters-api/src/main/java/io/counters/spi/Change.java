@@ -3,7 +3,7 @@ package io.counters.spi;
 import java.time.Instant;
 
 /**
- * One atomic step on one incarnation of a cell. It may arrive late, and more than once.
+ * One atomic step on one incarnation of a cell. It is sent once, but may arrive late, even after its fence.
  *
  * @param key the cell's key
  * @param epoch the incarnation that it is meant for
