@@ -3,6 +3,7 @@ package io.counters.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -19,6 +20,7 @@ import java.util.Set;
  */
 final class ExpectedTasks {
     private static final int MAX_TASK_BYTES = 256;
+    private static final int MAX_MEBIBYTES = 64;
 
     private final Set<String> lines = new LinkedHashSet<>();
     private final Set<String> trimmed = new HashSet<>();
@@ -30,7 +32,11 @@ final class ExpectedTasks {
         String source = file.equals("-") ? "standard input" : file;
         ExpectedTasks tasks = new ExpectedTasks();
         try (InputStream in = file.equals("-") ? standardInput : new FileInputStream(file)) {
-            BufferedReader reader = new BufferedReader(new InputStreamReader(in, UTF_8.newDecoder()));
+            byte[] bytes = in.readNBytes((MAX_MEBIBYTES << 20) + 1);
+            if (bytes.length > MAX_MEBIBYTES << 20) {
+                throw new Failure(Exit.USAGE, "The tasks in " + source + " pass " + MAX_MEBIBYTES + " MiB; split the list");
+            }
+            BufferedReader reader = new BufferedReader(new InputStreamReader(new ByteArrayInputStream(bytes), UTF_8.newDecoder()));
             long number = 1;
             for (String line = reader.readLine(); line != null; line = reader.readLine(), number++) {
                 // A byte order mark can start any line, once files have been joined.

@@ -113,6 +113,7 @@ class LatchCommandsTest extends OnSqlite {
         pending("a\n".getBytes(UTF_16)).fails(2, "UTF-8");
         pending("a\n".getBytes(UTF_16LE)).fails(2, "UTF-8");
         pending(("a\n" + "b".repeat(257)).getBytes(UTF_8)).fails(2, "Line 2", "256 bytes");
+        pending(new byte[(64 << 20) + 1]).fails(2, "64 MiB");
         pending("\n\n".getBytes(UTF_8)).fails(2, "no tasks");
         counters("latch", "pending", "job", folder.resolve("absent").toString()).fails(2, "Cannot read", "absent");
         Run.person(uri, "", "latch", "pending", "job").fails(2, "add a FILE");
