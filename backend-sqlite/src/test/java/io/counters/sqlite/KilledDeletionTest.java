@@ -46,8 +46,12 @@ class KilledDeletionTest {
     @Timeout(300)
     void anotherProcessFinishesTheDeletionAndLeavesNoRecord(@TempDir Path folder) throws Exception {
         String uri = "sqlite:" + folder.resolve("counters.db");
-        try (Counters counters = DistributedCounters.builder().uri(uri).timeout(Duration.ofMinutes(1)).build()) {
-            var views = counters.shardedCounter("views", ShardedCounterOptions.defaults().withShards(SHARDS));
+        try (Counters counters = DistributedCounters.builder()
+                .uri(uri)
+                .timeout(Duration.ofMinutes(1))
+                .build()) {
+            var views = counters.shardedCounter(
+                    "views", ShardedCounterOptions.defaults().withShards(SHARDS));
             views.resize(SHARDS);
             for (int round = 0; rows(uri, "cells") <= SHARDS; round++) {
                 IntStream.range(round * SHARDS, (round + 1) * SHARDS)
@@ -58,7 +62,8 @@ class KilledDeletionTest {
         }
 
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        Process victim = new ProcessBuilder(java, "-cp", System.getProperty("java.class.path"), Victim.class.getName(), uri)
+        Process victim = new ProcessBuilder(
+                        java, "-cp", System.getProperty("java.class.path"), Victim.class.getName(), uri)
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("victim.log").toFile())
                 .start();

@@ -34,9 +34,11 @@ final class ExpectedTasks {
         try (InputStream in = file.equals("-") ? standardInput : new FileInputStream(file)) {
             byte[] bytes = in.readNBytes((MAX_MEBIBYTES << 20) + 1);
             if (bytes.length > MAX_MEBIBYTES << 20) {
-                throw new Failure(Exit.USAGE, "The tasks in " + source + " pass " + MAX_MEBIBYTES + " MiB; split the list");
+                throw new Failure(
+                        Exit.USAGE, "The tasks in " + source + " pass " + MAX_MEBIBYTES + " MiB; split the list");
             }
-            BufferedReader reader = new BufferedReader(new InputStreamReader(new ByteArrayInputStream(bytes), UTF_8.newDecoder()));
+            BufferedReader reader =
+                    new BufferedReader(new InputStreamReader(new ByteArrayInputStream(bytes), UTF_8.newDecoder()));
             long number = 1;
             for (String line = reader.readLine(); line != null; line = reader.readLine(), number++) {
                 // A byte order mark can start any line, once files have been joined.
