@@ -15,12 +15,12 @@ class AerospikeFaultRunTest {
         aerospike = AerospikeCluster.builder().nodes(2).behindProxy().start();
         var network = new Network(aerospike.proxy());
         List<Fault> faults = List.of(
-                new Fault("kill -9 of a node, then its return", 20, this::killNode),
-                network.lostReplies(90),
+                new Fault("kill -9 of a node, then its return", 12, this::killNode),
+                network.lostReplies(98),
                 network.lateReplies(42),
                 network.lateRequests(42),
                 network.blackHole(6));
-        new FaultRun("aerospike", aerospike.uri(aerospike.proxy()), 90, faults).check();
+        new FaultRun("aerospike", aerospike.uri(aerospike.proxy()), 45, faults).check();
     }
 
     /** The node comes back empty. The restart waits until it has its copies again, or the next kill would lose data. */

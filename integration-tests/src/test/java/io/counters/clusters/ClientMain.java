@@ -71,6 +71,8 @@ final class ClientMain {
                     surgeEnds = System.nanoTime() + SURGE.toNanos();
                     load.forEach(LockSupport::unpark);
                 }
+                case "write" -> workload.increment();
+                case "read" -> workload.read();
                 case "state" -> Events.send("state " + counters.connectionState());
                 case "finish" -> workload.finish(round);
                 case "close" -> close();

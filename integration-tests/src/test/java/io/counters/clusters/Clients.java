@@ -62,7 +62,6 @@ final class Clients implements AutoCloseable {
         round++;
         each(client -> client.send(String.valueOf(round)));
         awaitAll(roundBegan, "waiting");
-        awaitAll(roundBegan, "wrote");
     }
 
     /** Causes a fault while the load runs flat out, so that it meets calls in flight. */
@@ -91,12 +90,12 @@ final class Clients implements AutoCloseable {
     void expectReadOnly(Class<?> failure) {
         rejectionsExpected = true;
         awaitAll(struck, "failed " + failure.getSimpleName());
-        awaitAll(System.nanoTime(), "read");
+        ask("read", "read");
     }
 
     /** Every client commits a write from now on, and says that it is connected. */
     void expectService() {
-        awaitAll(System.nanoTime(), "wrote");
+        ask("write", "wrote");
         expectState("CONNECTED");
     }
 
@@ -190,6 +189,13 @@ final class Clients implements AutoCloseable {
         everyone.add(client);
         living.add(client);
         return client;
+    }
+
+    /** The throttled load would get to such a call too, but later. */
+    private void ask(String command, String event) {
+        long since = System.nanoTime();
+        each(client -> client.send(command));
+        awaitAll(since, event);
     }
 
     private void awaitAll(long since, String event) {

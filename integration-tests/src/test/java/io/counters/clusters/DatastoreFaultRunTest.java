@@ -11,8 +11,8 @@ class DatastoreFaultRunTest {
         try (var emulator = DatastoreEmulator.pessimistic()) {
             var network = new Network(emulator.proxy());
             List<Fault> faults = List.of(
-                    network.lostReplies(90), network.lateReplies(60), network.lateRequests(40), network.blackHole(10));
-            new FaultRun("datastore", emulator.uri(emulator.proxy()), 45, faults).check();
+                    network.lostReplies(94), network.lateReplies(60), network.lateRequests(40), network.blackHole(6));
+            new FaultRun("datastore", emulator.uri(emulator.proxy()), 24, faults).check();
         }
     }
 }

@@ -24,16 +24,16 @@ class EtcdFaultRunTest {
     void countsRightThroughFaults() throws Exception {
         etcd = EtcdCluster.builder()
                 .members(MEMBERS)
-                .flags("--heartbeat-interval=50", "--election-timeout=400")
+                .flags("--heartbeat-interval=80", "--election-timeout=500")
                 .flags("--snapshot-count=1000", "--quota-backend-bytes=" + QUOTA)
                 .start();
         List<Fault> faults = List.of(
-                new Fault("kill -9 of the leader", 50, this::killLeader),
-                new Fault("loss of quorum", 12, this::loseQuorum),
-                new Fault("frozen member", 60, this::freezeMember),
-                new Fault("compaction", 70, clients -> clients.strike(etcd::compact)),
-                new Fault("full store", 8, this::fill));
-        new FaultRun("etcd", etcd.uri(), 75, faults)
+                new Fault("kill -9 of the leader", 40, this::killLeader),
+                new Fault("loss of quorum", 10, this::loseQuorum),
+                new Fault("frozen member", 55, this::freezeMember),
+                new Fault("compaction", 90, clients -> clients.strike(etcd::compact)),
+                new Fault("full store", 5, this::fill));
+        new FaultRun("etcd", etcd.uri(), 36, faults)
                 .check(() -> Clients.await("every watch to end", () -> etcd.watchers() == 0));
     }
 

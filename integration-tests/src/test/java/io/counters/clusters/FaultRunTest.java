@@ -23,6 +23,7 @@ class FaultRunTest {
     @Test
     void aWriteThatTheStoreLosesFailsTheRun() {
         assertThatThrownBy(() -> run(clients -> {
+                    clients.expectService();
                     try (Counters behindTheirBacks = DistributedCounters.open(uri())) {
                         behindTheirBacks.atomicLong(Workload.TICKETS).decrement();
                     }

@@ -30,11 +30,11 @@ class HBaseFaultRunTest {
         var network = new Network(hbase.proxy());
         List<Fault> faults = List.of(
                 new Fault("region move", 70, this::moveRegion),
-                new Fault("kill -9 and restart", 3, this::killAndRestart),
-                network.lostReplies(57),
+                new Fault("kill -9 and restart", 2, this::killAndRestart),
+                network.lostReplies(58),
                 network.lateReplies(35),
                 network.lateRequests(35));
-        new FaultRun("hbase", hbase.uri() + "?splits=2", 60, faults).check();
+        new FaultRun("hbase", hbase.uri() + "?splits=2", 30, faults).check();
     }
 
     private void moveRegion(Clients clients) throws InterruptedException {

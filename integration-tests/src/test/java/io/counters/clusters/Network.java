@@ -8,7 +8,7 @@ record Network(FaultyProxy proxy) {
     /** Long enough for a client to give up on its first attempt, and to send a second. */
     private static final Duration LATE = ClientMain.TIMEOUT.dividedBy(4);
 
-    private static final int REPLIES_TO_LOSE = 8;
+    private static final int REPLIES_TO_LOSE = 6;
 
     Fault lostReplies(int weight) {
         return new Fault("lost replies", weight, clients -> {

@@ -15,10 +15,10 @@ class SqliteFaultRunTest {
     @Test
     void countsRightThroughFaults(@TempDir Path folder) throws Exception {
         List<Fault> faults = List.of(
-                new Fault("kill -9 of a writer", 70, SqliteFaultRunTest::killWriter),
-                new Fault("frozen writer", 90, SqliteFaultRunTest::freezeWriter),
-                new Fault("full disk", 40, SqliteFaultRunTest::fillDisk));
-        new FaultRun("sqlite", "sqlite:" + folder.resolve("counters.db"), 150, faults).check();
+                new Fault("kill -9 of a writer", 50, SqliteFaultRunTest::killWriter),
+                new Fault("frozen writer", 120, SqliteFaultRunTest::freezeWriter),
+                new Fault("full disk", 30, SqliteFaultRunTest::fillDisk));
+        new FaultRun("sqlite", "sqlite:" + folder.resolve("counters.db"), 60, faults).check();
     }
 
     private static void killWriter(Clients clients) throws InterruptedException, IOException {

@@ -53,21 +53,12 @@ final class Workload {
     /** Makes one random call. The last task of the latch is left for {@link #finish}. */
     void step(int round) {
         var random = ThreadLocalRandom.current();
-        long began = System.nanoTime();
         // Taken from the clock, so that different processes use the same keys.
-        String key = "k" + began / KEY_LIFE;
+        String key = "k" + System.nanoTime() / KEY_LIFE;
         switch (random.nextInt(14)) {
-            case 0, 1, 2 -> {
-                if (number(Invocation.of(ADD, TICKETS, 1), counters.atomicLong(TICKETS)::increment)) {
-                    Events.send(began, "wrote");
-                }
-            }
+            case 0, 1, 2 -> increment();
             case 3 -> repeat(TRIES_UNDER_LOAD, () -> takeTicket(key));
-            case 4 -> {
-                if (number(Invocation.of(GET, TICKETS), counters.atomicLong(TICKETS)::get)) {
-                    Events.send(began, "read");
-                }
-            }
+            case 4 -> read();
             case 5, 6 -> moveSeat(seats(round), random.nextBoolean());
             case 7 -> swapSeats(seats(round), random.nextInt(SEATS + 1), random.nextInt(SEATS + 1));
             case 8 -> view(1 + random.nextInt(3));
@@ -75,6 +66,20 @@ final class Workload {
             case 10 -> number(Invocation.of(SUM, VIEWS), counters.shardedCounter(VIEWS)::sum);
             case 11, 12 -> report(round, random.nextInt(TASKS - 1));
             default -> number(Invocation.of(GET_COUNT, job(round)), counters.getCountDownLatch(job(round))::getCount);
+        }
+    }
+
+    void increment() {
+        long began = System.nanoTime();
+        if (number(Invocation.of(ADD, TICKETS, 1), counters.atomicLong(TICKETS)::increment)) {
+            Events.send(began, "wrote");
+        }
+    }
+
+    void read() {
+        long began = System.nanoTime();
+        if (number(Invocation.of(GET, TICKETS), counters.atomicLong(TICKETS)::get)) {
+            Events.send(began, "read");
         }
     }
 
