@@ -33,6 +33,13 @@
       <version>${spring-boot.version}</version>
       <optional>true</optional>
     </dependency>
+    <!-- Spring's health classes carry these annotations, and the compiler warns if it cannot read them. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+      <version>2.22</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-test</artifactId>
