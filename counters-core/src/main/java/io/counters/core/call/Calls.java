@@ -25,6 +25,7 @@ public final class Calls {
     private final Connection connection;
     private final Callbacks callbacks;
     private final AsyncCalls asyncCalls;
+    private final Spinner loneCaller;
     private final long grace;
     private final AtomicInteger active = new AtomicInteger();
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
@@ -35,6 +36,7 @@ public final class Calls {
         this.context = context;
         this.connection = connection;
         this.callbacks = callbacks;
+        this.loneCaller = new Spinner(context.scheduler(), Duration.ofNanos(500_000));
         this.grace = Math.min(MAX_GRACE, context.timeout().toNanos() / 10);
         this.asyncCalls = new AsyncCalls(context, callbacks, maxQueued, grace / 2);
         context.meters().gauge("counters.queue.depth", "Calls accepted and not yet ended", Tags.empty(), active::get);
@@ -49,7 +51,11 @@ public final class Calls {
             if (Thread.currentThread().isInterrupted()) {
                 throw call.failed("interrupted", new InterruptedException());
             }
-            return join(call, body.apply(call));
+            CompletableFuture<T> result = body.apply(call);
+            if (active.get() == 1) {
+                loneCaller.spinUntil(result::isDone);
+            }
+            return join(call, result);
         } catch (RuntimeException e) {
             failure = call.explain(e);
             // It was made on a worker, whose stack says nothing of who called.

@@ -30,6 +30,11 @@ public interface Scheduler extends AutoCloseable {
     /** Returns when the future is done, in any way, or the time is up. */
     void await(CompletableFuture<?> future, long nanos) throws InterruptedException;
 
+    /** Lets other threads run without going to sleep. Returns false if time passes only in sleep. */
+    default boolean giveWay() {
+        return false;
+    }
+
     /** Interrupts the library's own tasks, lets callbacks finish, and waits for the threads to end. */
     @Override
     void close();

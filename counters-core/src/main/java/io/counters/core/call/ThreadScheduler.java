@@ -104,6 +104,13 @@ public final class ThreadScheduler implements Scheduler {
     }
 
     @Override
+    @SuppressWarnings("ThreadPriorityCheck") // Nothing depends on it but speed.
+    public boolean giveWay() {
+        Thread.yield();
+        return true;
+    }
+
+    @Override
     public void close() {
         timer.shutdownNow();
         pools.forEach((name, pool) -> {

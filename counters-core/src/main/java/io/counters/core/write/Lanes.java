@@ -4,7 +4,9 @@ import io.counters.core.call.Call;
 import io.counters.core.call.Context;
 import io.counters.core.call.Recent;
 import io.counters.core.call.Scheduler;
+import io.counters.core.call.Spinner;
 import io.counters.core.store.Requests;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Map;
 import java.util.Queue;
@@ -25,6 +27,7 @@ public final class Lanes {
     private final Context context;
     private final Requests requests;
     private final Courier courier;
+    private final Spinner soleLane;
     private final Map<String, Lane> active = new ConcurrentHashMap<>();
     private final Map<String, Committer.Memory> idle = Recent.map(REMEMBERED_CELLS);
 
@@ -32,6 +35,7 @@ public final class Lanes {
         this.context = context;
         this.requests = requests;
         this.courier = new Courier(requests, context);
+        this.soleLane = new Spinner(context.scheduler(), Duration.ofNanos(200_000));
     }
 
     /** Queues the call's own operation. The future ends on the lane's thread, so what follows it must not block. */
@@ -84,8 +88,10 @@ public final class Lanes {
         private void drain() {
             long began = context.nanoTime();
             do {
+                int riders = 0;
                 try {
                     board();
+                    riders = batch.riders().size();
                     committer.commit(batch, this::board);
                 } catch (InterruptedException e) {
                     // Only closing interrupts, and the callers have been answered by then.
@@ -97,11 +103,23 @@ public final class Lanes {
                         return true;
                     });
                 }
+                linger(riders);
                 if (retire()) {
                     return;
                 }
             } while (context.nanoTime() - began < TIME_SLICE);
             context.scheduler().execute(Scheduler.Pool.LANES, this::drain);
+        }
+
+        /** Callers that were just answered often call again at once, and then they ride together. */
+        private void linger(int answered) {
+            if (active.size() == 1) {
+                soleLane.spinUntil(() -> queued() >= answered);
+            }
+        }
+
+        private synchronized int queued() {
+            return queue.size();
         }
 
         private synchronized void board() {
