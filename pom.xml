@@ -58,6 +58,8 @@
     <maven.deploy.skip>${unpublished}</maven.deploy.skip>
     <!-- A placeholder: the release profile insists on the real address. -->
     <home.url>https://example.invalid/counters</home.url>
+    <!-- Tests are short, and the optimising compiler would take a core from them and their servers. -->
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
     <errorprone.options>-XepDisableWarningsInGeneratedCode</errorprone.options>
   </properties>
 

@@ -20,7 +20,7 @@ import org.sqlite.SQLiteException;
  *
  * <p>SQLite keeps no queue for its write lock, and its own busy handler sleeps longer the longer it has waited, which
  * starves whoever came first. So that handler is off: every waiter tries equally often, and a writer that has had the
- * lock to itself for a while leaves it free for about as long as a waiter sleeps.
+ * lock to itself for a while leaves it free for a moment.
  */
 final class Database implements AutoCloseable {
     private static final long PAUSE_NANOS = Duration.ofMillis(1).toNanos();
@@ -108,7 +108,7 @@ final class Database implements AutoCloseable {
                     throw e;
                 }
             }
-            LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(2 * PAUSE_NANOS));
+            LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(8 * PAUSE_NANOS));
             if (Thread.interrupted()) {
                 throw new InterruptedException();
             }
