@@ -33,8 +33,12 @@ class ScaleTest extends Subject {
         Set<Thread> earlier = Thread.getAllStackTraces().keySet();
         FaultyStore store = faultyStore();
         Counters client = client(store);
+        List<DistributedCountDownLatch> handles =
+                numbered("job", 1_000).stream().map(client::getCountDownLatch).toList();
+        // A handle's first call finds its latch, and those requests are not polls.
+        handles.forEach(DistributedCountDownLatch::getCount);
         List<CompletableFuture<Void>> waiters = IntStream.range(0, 10_000)
-                .mapToObj(i -> client.getCountDownLatch("job" + i % 1_000).awaitAsync())
+                .mapToObj(i -> handles.get(i % 1_000).awaitAsync())
                 .toList();
         Gate betweenPolls = gateBefore(store, Request::isRead);
         betweenPolls.awaitArrival();

@@ -76,7 +76,7 @@ class ConsumersTest {
         // As the manual says, the jars of a client that is not made of modules stay on the class path.
         boolean clientIsModular = store.equals("sqlite") || store.equals("aerospike");
         Map<Boolean, List<String>> onModulePath = project.build().stream()
-                .collect(Collectors.partitioningBy(jar -> clientIsModular
+                .collect(Collectors.partitioningBy(jar -> (clientIsModular && !jar.contains("luaj"))
                         || jar.matches(".*/(io/counters|jspecify|failsafe|caffeine|micrometer|slf4j-api)/.*")));
 
         assertRan(

@@ -69,11 +69,6 @@ public final class FaultyProxy implements AutoCloseable {
         faults.dropOneReplyIn(n, seed);
     }
 
-    /** Drops the reply to the next request, whatever it is. */
-    public void dropNextReply() {
-        dropNextReplyTo("");
-    }
-
     /** Drops the reply to the next request whose bytes contain this text, in UTF-8. */
     public void dropNextReplyTo(String text) {
         faults.dropNextReplyTo(new String(text.getBytes(UTF_8), ISO_8859_1));
