@@ -157,16 +157,22 @@ record SpanningLatch(Engine engine, Subject subject, Cell head, Definition defin
         return describe(call)
                 .thenCompose(now -> now.abortReason().isPresent() || (now.count() == 0 && !now.isUpDown())
                         ? CompletableFuture.completedFuture(false)
-                        : declare(call, ABORTED, reason));
+                        : write(call, Role.ANONYMOUS, List.of(), declaration(ABORTED, reason)));
     }
 
-    private CompletableFuture<Boolean> declare(Call call, String attribute, String text) {
-        return write(call, Role.ANONYMOUS, List.of(), draft -> {
+    /** A new cell carries the declaration from the start, since a blank one would pass for a recent write. */
+    private CompletableFuture<Boolean> declareExpired(Call call, Instant now) {
+        Map<String, String> expired = Map.of(Parts.EXPIRED, now.toString());
+        return write(call, Role.ANONYMOUS, expired, List.of(), declaration(Parts.EXPIRED, now.toString()));
+    }
+
+    private static Function<Draft, Boolean> declaration(String attribute, String text) {
+        return draft -> {
             if (draft.attribute(attribute).isEmpty()) {
                 draft.setAttribute(attribute, text);
             }
             return true;
-        });
+        };
     }
 
     private <T> CompletableFuture<T> unlessAborted(Call call, Supplier<T> then) {
@@ -187,9 +193,14 @@ record SpanningLatch(Engine engine, Subject subject, Cell head, Definition defin
     }
 
     private <R> CompletableFuture<R> write(Call call, Role role, List<String> marks, Function<Draft, R> body) {
+        return write(call, role, Map.of(), marks, body);
+    }
+
+    private <R> CompletableFuture<R> write(
+            Call call, Role role, Map<String, String> attributesIfNew, List<String> marks, Function<Draft, R> body) {
         String key = ownKey(role);
         Function<Instant, IfAbsent<R>> blank =
-                now -> new IfAbsent.StartFrom<>(new NewCell(key, 0, Map.of(), now, Optional.empty()));
+                now -> new IfAbsent.StartFrom<>(new NewCell(key, 0, attributesIfNew, now, Optional.empty()));
         return engine.lanes().submit(call, key, Operation.of(marks, false, body, blank));
     }
 
@@ -217,7 +228,7 @@ record SpanningLatch(Engine engine, Subject subject, Cell head, Definition defin
             delete(cleanUp);
         } else if (!parts.isDeclaredExpired() && definition.sites().contains(site)) {
             // Removing the head from here could, once replicated, take the home site's next latch with it.
-            engine.calls().join(cleanUp, declare(cleanUp, Parts.EXPIRED, now.toString()));
+            engine.calls().join(cleanUp, declareExpired(cleanUp, now));
         }
         throw Latch.gone(call);
     }
