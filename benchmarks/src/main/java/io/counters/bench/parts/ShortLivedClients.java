@@ -8,6 +8,7 @@ import io.counters.bench.load.Stopwatch;
 import io.counters.bench.report.Figure;
 import io.counters.core.DistributedCounters;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 
 /** 1,000 clients, 50 at a time, each of which connects, counts one latch down and closes. */
@@ -22,13 +23,16 @@ final class ShortLivedClients {
         try (Counters coordinator = trial.open()) {
             DistributedCountDownLatch latch = coordinator.createCountDownLatch(NAME, clients);
             var succeeded = new LongAdder();
+            var failed = new AtomicBoolean();
             var watch = new Stopwatch();
             Parallel.forEach(clients, AT_A_TIME, i -> {
                 try (Counters client = DistributedCounters.open(trial.uri())) {
                     client.getCountDownLatch(NAME).countDown();
                     succeeded.increment();
                 } catch (CountersException e) {
-                    trial.progress(e.toString());
+                    if (!failed.getAndSet(true)) {
+                        trial.progress("the first failure: " + e);
+                    }
                 }
             });
             double seconds = watch.seconds();

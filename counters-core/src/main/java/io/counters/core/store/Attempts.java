@@ -13,7 +13,8 @@ public final class Attempts {
     /** The first attempt gets this share of the timeout, so that a lost reply leaves time to settle it. */
     private static final int FIRST_SHARE = 8;
 
-    private static final int[] CONFLICT_WINDOWS = {2, 16, 32, 32, 16, 16, 8, 8, 4};
+    private static final int[] CONFLICT_WINDOWS = {4, 64, 64, 32, 32, 16};
+    private static final long WIDEST_WINDOW = Duration.ofSeconds(3).toNanos();
 
     private final Context context;
     private final RetryPolicy<Object> policy;
@@ -56,14 +57,15 @@ public final class Attempts {
 
     /**
      * Pauses after a lost race, for a multiple of the time that the attempt took. The multiple rises at first, to thin
-     * out a crowd, and then falls, so that whoever has waited longest is the likeliest to win.
+     * out a crowd, and then falls, so that whoever has waited longest is the likeliest to win. The longest backoff
+     * does not apply: a crowd slows the store, and pauses that stopped growing with it would let it collapse.
      */
     public void afterConflict(long limit) throws InterruptedException {
         context.meters().conflict();
         int multiple = CONFLICT_WINDOWS[Math.min(conflicts++, CONFLICT_WINDOWS.length - 1)];
-        long window = Math.min(
-                (context.nanoTime() - began) * multiple,
-                policy.getConfig().getMaxDelay().toNanos());
+        long now = context.nanoTime();
+        long widest = Math.min(WIDEST_WINDOW, Math.max(0, limit - now) / 3);
+        long window = Math.min((now - began) * multiple, widest);
         pause(context.random().nextLong(window + 1), limit);
     }
 
