@@ -58,10 +58,10 @@ public final class Bench implements Callable<Integer> {
     private int rounds = 3;
 
     @Option(names = "--round", paramLabel = "SECONDS", description = "The length of a round (${DEFAULT-VALUE}).")
-    private double round = 1.2;
+    private double round = 3;
 
     @Option(names = "--warm-up", paramLabel = "SECONDS", description = "The limit of a warm-up (${DEFAULT-VALUE}).")
-    private double warmUp = 20;
+    private double warmUp = 60;
 
     @Option(
             names = "--scale",

@@ -5,14 +5,16 @@ import java.util.function.BooleanSupplier;
 
 /**
  * Stays awake for something that is due in a moment, because waking a thread can take longer than a nearby store does.
- * Where that fails, as with a distant store or a busy machine, it rarely tries. Thread-safe: races only skew its count.
+ * Where that keeps failing, as with a distant store or a busy machine, it rarely tries. Thread-safe: races only skew
+ * its counts.
  */
 public final class Spinner {
-    private static final int SKIPS_AFTER_FAILURE = 16;
+    private static final int MOST_SKIPS = 16;
 
     private final Scheduler scheduler;
     private final long nanos;
     private int skips;
+    private int nextSkips;
 
     public Spinner(Scheduler scheduler, Duration limit) {
         this.scheduler = scheduler;
@@ -28,9 +30,11 @@ public final class Spinner {
         long end = scheduler.nanoTime() + nanos;
         while (!condition.getAsBoolean() && scheduler.giveWay()) {
             if (scheduler.nanoTime() - end > 0) {
-                skips = SKIPS_AFTER_FAILURE;
+                skips = nextSkips;
+                nextSkips = Math.min(MOST_SKIPS, 4 * nextSkips + 1);
                 return;
             }
         }
+        nextSkips = 0;
     }
 }
