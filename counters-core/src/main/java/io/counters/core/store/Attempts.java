@@ -13,7 +13,7 @@ public final class Attempts {
     /** The first attempt gets this share of the timeout, so that a lost reply leaves time to settle it. */
     private static final int FIRST_SHARE = 8;
 
-    private static final int[] CONFLICT_WINDOWS = {4, 64, 64, 32, 32, 16};
+    private static final int[] CONFLICT_WINDOWS = {8, 32, 32, 16};
     private static final long WIDEST_WINDOW = Duration.ofSeconds(3).toNanos();
 
     private final Context context;

@@ -7,11 +7,12 @@ import java.util.concurrent.TimeUnit;
  * round trip to write again and everyone else two, so a turn that never ended would starve the others. Times are in
  * nanoseconds.
  *
+ * @param began when its first write ended; that one may have needed three round trips, and would use the turn up
  * @param roundTrip how long its quickest write took
  * @param rivalsUntil the time until which other writers are taken to be waiting
  */
 record Turn(long began, long ended, long roundTrip, long rivalsUntil) {
-    private static final long AMONG_RIVALS = TimeUnit.MILLISECONDS.toNanos(5);
+    private static final long AMONG_RIVALS = TimeUnit.MILLISECONDS.toNanos(10);
     private static final long ALONE = TimeUnit.MILLISECONDS.toNanos(100);
     private static final int ALONE_ROUND_TRIPS = 16;
     private static final long RIVALS_LINGER = TimeUnit.SECONDS.toNanos(2);
@@ -25,7 +26,7 @@ record Turn(long began, long ended, long roundTrip, long rivalsUntil) {
         long rivals = contended ? end + RIVALS_LINGER : rivalsUntil;
         return gapLeft(start) > 0
                 ? new Turn(began, end, Math.min(roundTrip, end - start), rivals)
-                : new Turn(start, end, end - start, rivals);
+                : new Turn(end, end, end - start, rivals);
     }
 
     /** Returns how long to stand back before writing. A rival that never wins is invisible, so every turn ends. */
