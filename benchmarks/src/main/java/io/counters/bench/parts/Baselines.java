@@ -8,8 +8,12 @@ import io.counters.bench.load.Shape;
 import io.counters.bench.report.Chart;
 import io.counters.bench.report.Figure;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** {@code increment()} against the plain use of the same store, in every shape. */
 final class Baselines {
@@ -38,11 +42,22 @@ final class Baselines {
     }
 
     private static Map<Shape, List<Score>> compare(Trial trial, Pace pace) throws Exception {
-        return trial.compare(
-                pace,
-                trial.shapes(),
-                Library.increments(trial.uri()),
-                trial.store().baseline(trial.uri()));
+        Map<Shape, List<Score>> scores = new EnumMap<>(Shape.class);
+        for (Set<Shape> shapes : passes(trial.store(), trial.shapes())) {
+            scores.putAll(trial.compare(
+                    pace, shapes, Library.increments(trial.uri()), trial.store().baseline(trial.uri())));
+        }
+        return scores;
+    }
+
+    /** Contention on the Datastore emulator costs more the more it holds, so there the many counters are made last. */
+    static List<Set<Shape>> passes(Backend store, Set<Shape> shapes) {
+        return shapes.stream()
+                .collect(Collectors.groupingBy(
+                        shape -> store == Backend.DATASTORE && shape == Shape.SPREAD, TreeMap::new, Collectors.toSet()))
+                .values()
+                .stream()
+                .toList();
     }
 
     static List<Figure> judged(Backend store, Shape shape, Score library, Score baseline) {

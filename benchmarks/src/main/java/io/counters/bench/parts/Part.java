@@ -23,7 +23,8 @@ public enum Part {
     WAITERS(ManyWaiters::run, Setting.DIRECT, EnumSet.range(ETCD, SQLITE)),
     KEYED(KeyedCalls::run, Setting.DIRECT, EnumSet.of(ETCD, AEROSPIKE, HBASE)),
     TASKS(ManyTasks::run, Setting.DIRECT, EnumSet.of(AEROSPIKE, HBASE, DATASTORE)),
-    CLIENTS(ShortLivedClients::run, Setting.DIRECT, EnumSet.range(ETCD, SQLITE)),
+    // The Datastore emulator copies all that it holds whenever two commits to one entity overlap.
+    CLIENTS(ShortLivedClients::run, Setting.EMPTY, EnumSet.range(ETCD, SQLITE)),
     SHARDS(SlowShards::run, Setting.DIRECT, EnumSet.of(MEMORY)),
     MILLION(ManyCounters::run, Setting.SMALL_HEAP, EnumSet.of(SQLITE)),
     NETWORK(Baselines::delayed, Setting.DELAYED, EnumSet.range(ETCD, DATASTORE));
@@ -31,6 +32,7 @@ public enum Part {
     /** Parts with the same setting share a server and a client JVM. */
     public enum Setting {
         DIRECT,
+        EMPTY,
         SMALL_HEAP,
         DELAYED
     }

@@ -6,6 +6,7 @@ import io.counters.bench.clients.Backend;
 import io.counters.bench.load.Score;
 import io.counters.bench.load.Shape;
 import io.counters.bench.report.Figure;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -22,6 +23,15 @@ class BaselinesTest {
     void theTailCountsOnlyOnContendedEtcdAndFairnessOnlyBetweenClients() {
         assertThat(misses(Backend.ETCD, Shape.SPREAD)).isEmpty();
         assertThat(misses(Backend.HBASE, Shape.THREADS)).isEmpty();
+    }
+
+    @Test
+    void onlyOnDatastoreAreTheManyCountersMadeAfterTheHotOneIsMeasured() {
+        Set<Shape> shapes = Set.of(Shape.SPREAD, Shape.MIXED);
+
+        assertThat(Baselines.passes(Backend.DATASTORE, shapes))
+                .containsExactly(Set.of(Shape.MIXED), Set.of(Shape.SPREAD));
+        assertThat(Baselines.passes(Backend.HBASE, shapes)).containsExactly(shapes);
     }
 
     private static Stream<String> misses(Backend store, Shape shape) {
