@@ -2,10 +2,12 @@ package io.counters.core.call;
 
 import io.micrometer.core.instrument.Tags;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
@@ -29,7 +31,8 @@ public final class Calls {
     private final long grace;
     private final AtomicInteger active = new AtomicInteger();
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
-    private final Set<Runnable> onClose = ConcurrentHashMap.newKeySet();
+    // In order, so that a simulated run replays.
+    private final Set<Runnable> onClose = Collections.synchronizedSet(new LinkedHashSet<>());
     private volatile boolean closed;
 
     public Calls(Context context, Connection connection, Callbacks callbacks, int maxQueued) {
@@ -203,6 +206,6 @@ public final class Calls {
             Thread.currentThread().interrupt();
         }
         asyncCalls.abandonAll();
-        onClose.forEach(Runnable::run);
+        List.copyOf(onClose).forEach(Runnable::run);
     }
 }
