@@ -22,6 +22,7 @@ import io.counters.spi.Cell;
 import io.counters.spi.Deadline;
 import io.counters.spi.Mark;
 import io.counters.spi.Page;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -45,6 +46,11 @@ import java.util.stream.IntStream;
 final class Buckets {
     private static final int FEWEST_SPILLED = 256;
     private static final int BUCKETS_PER_PAGE = 16;
+
+    /** Finding a bucket's expired marks takes the server through all of them, so most spills of a busy head do not. */
+    private static final int SPILLS_PER_PRUNING = 8;
+
+    private static final Duration BUSY = Duration.ofSeconds(1);
 
     /** Passes a head for which no bucket was ever written. */
     static final Exp NEVER_SPILLED = Exp.and(
@@ -135,6 +141,9 @@ final class Buckets {
         Cell cell = head.cell();
         Expression notOvertaken =
                 Exp.build(Exp.and(Layout.THIS_FORMAT, Exp.le(Exp.intBin(WATERMARK), Exp.val(head.watermark()))));
+        // A head that a full bucket has stopped is soon no longer busy.
+        boolean prunes = head.watermark() % SPILLS_PER_PRUNING == 0
+                || cell.updatedAt().plus(BUSY).isBefore(now);
         List<BatchWrite> copies = new ArrayList<>();
         head.marks().values().stream()
                 .collect(groupingBy(
@@ -143,7 +152,9 @@ final class Buckets {
                 .forEach((bucket, marks) -> {
                     List<Operation> operations = Layout.identity(cell, head.watermark());
                     operations.add(MapOperation.putItems(Layout.ORDERED, MARKS, marks));
-                    operations.add(dropExpired(now));
+                    if (prunes) {
+                        operations.add(dropExpired(now));
+                    }
                     Key key = layout.bucket(cell.key(), cell.epoch(), bucket);
                     copies.add(Requests.batchWrite(
                             key, RecordExistsAction.UPDATE, notOvertaken, operations.toArray(Operation[]::new)));

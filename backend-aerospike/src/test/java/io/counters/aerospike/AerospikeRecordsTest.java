@@ -25,17 +25,20 @@ import io.counters.spi.Snapshot;
 import io.counters.spi.Store;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is stored, as Aerospike's own client sees and edits it. */
@@ -69,6 +72,27 @@ class AerospikeRecordsTest {
         assertThat(TestCluster.statistic(TestCluster.get(), 0, "client_read_success"))
                 .isEqualTo(reads);
         assertThat(client.get(null, layout.head("a")).generation).isEqualTo(before.generation + 1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10, 7, true", "10, 8, false", "2000, 1, false"})
+    void anExpiredKeyLeavesItsBucketAtTheEighthSpillOrAfterAPause(long millis, int spills, boolean stays) {
+        Mark key = new Mark("key", 1, OptionalLong.empty(), Optional.of(NOW.plusMillis(5)));
+        int bucket = Layout.bucketOf(key.name());
+        Iterator<Mark> neighbours = IntStream.iterate(0, i -> i + 1)
+                .mapToObj(i -> task("n" + i))
+                .filter(task -> Layout.bucketOf(task.name()) == bucket)
+                .iterator();
+        store.apply(increment(cell, key), soon());
+
+        for (int spill = 0; spill <= spills; spill++) {
+            fillHead(store, cell, spill + "-");
+            store.apply(increment(cell, spill == 0 ? NOW : NOW.plusMillis(millis), List.of(neighbours.next())), soon());
+        }
+
+        assertThat(client.get(null, layout.head("a")).getInt(Layout.WATERMARK)).isEqualTo(spills + 1);
+        Record stored = client.get(null, layout.bucket("a", cell.epoch(), bucket));
+        assertThat(Layout.marks(stored).containsKey("key")).isEqualTo(stays);
     }
 
     @Test
