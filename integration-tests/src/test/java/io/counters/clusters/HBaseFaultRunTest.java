@@ -29,8 +29,8 @@ class HBaseFaultRunTest {
         connect();
         var network = new Network(hbase.proxy());
         List<Fault> faults = List.of(
-                new Fault("region move", 70, this::moveRegion),
-                new Fault("kill -9 and restart", 2, this::killAndRestart),
+                new Fault("region move", 52, this::moveRegion),
+                new Fault("kill -9 and restart", 20, this::killAndRestart),
                 network.lostReplies(58),
                 network.lateReplies(35),
                 network.lateRequests(35));
