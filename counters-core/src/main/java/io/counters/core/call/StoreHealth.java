@@ -54,7 +54,7 @@ public final class StoreHealth {
         for (ConnectionState each : ConnectionState.values()) {
             context.meters()
                     .gauge(
-                            "counters.health.state",
+                            "counters.connection.state",
                             "1 for the state that the client is in",
                             Tags.of("state", each.name().toLowerCase(Locale.ROOT)),
                             () -> state == each ? 1 : 0);
