@@ -7,7 +7,8 @@ import java.util.concurrent.CompletableFuture;
  * A count that many processes write at once, spread over several records. Thread-safe.
  *
  * <p>An add is atomic and durable, and costs one round trip, plus a read of the counter's head every 5 seconds. The
- * first add creates the counter. An add throws {@link CounterNotWritableException} while the counter is not
+ * first add creates the counter, as does the first after its {@linkplain ShardedCounterOptions#withExpireAfterCreate
+ * expiry}. An add throws {@link CounterNotWritableException} while the counter is not
  * {@linkplain CounterStatus#AVAILABLE available}, and {@link CounterOutOfRangeException} if its shard would overflow;
  * neither changes anything.
  */

@@ -17,6 +17,7 @@ import io.counters.Counters;
 import io.counters.ShardedCounter;
 import io.counters.ShardedCounterOptions;
 import io.counters.core.DistributedCounters;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -59,6 +60,24 @@ class JoinedTransactionTest {
                 .timeout(Duration.ofSeconds(60))
                 .build();
         orders = counters.shardedCounter("orders", ONE_SHARD);
+    }
+
+    @Test
+    void anAddToAnExpiredCounterStartsTheNextWhichASlowerClientThenAddsTo() {
+        ShardedCounterOptions hourly = ONE_SHARD.withExpireAfterCreate(Duration.ofHours(1));
+        ShardedCounter slow = counters.shardedCounter("hourly", hourly);
+        slow.add(100);
+        Clock ahead = Clock.offset(Clock.systemUTC(), Duration.ofHours(1));
+
+        try (Counters fast =
+                DistributedCounters.builder().store(store).clock(ahead).build()) {
+            Transaction transaction = datastore.newTransaction();
+            fast.shardedCounter("hourly", hourly).addWithin(store.within(transaction), 5);
+            transaction.commit();
+        }
+        slow.add(2);
+
+        assertThat(slow.sum()).isEqualTo(7);
     }
 
     @Test

@@ -8,6 +8,7 @@ import io.counters.LatchNotFoundException;
 import io.counters.core.atomic.IdSequences;
 import io.counters.core.latch.Latches;
 import io.counters.core.sharded.ShardedCounters;
+import io.counters.core.store.Expiry;
 import io.counters.core.store.Keys;
 import io.counters.core.text.Subject;
 import io.counters.core.text.Text;
@@ -37,7 +38,7 @@ record Admin(Engine engine, Subject namespace, IdSequences sequences, ShardedCou
                 .of(
                         "list",
                         engine.keys().of(kind, prefix),
-                        cell -> cell.isExpired(engine.context().now())
+                        cell -> Expiry.hasPassed(cell, engine.context().now())
                                 ? Optional.empty()
                                 : Optional.of(Keys.address(cell).name()));
     }

@@ -222,6 +222,13 @@ public abstract class StoreConformance {
     }
 
     @Nested
+    class ShardedExpiry extends ShardedExpiryContract {
+        ShardedExpiry() {
+            super(shared);
+        }
+    }
+
+    @Nested
     class CachedSums extends CachedSumContract {
         CachedSums() {
             super(shared);

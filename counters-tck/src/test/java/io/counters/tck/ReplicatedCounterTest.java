@@ -11,6 +11,8 @@ import io.counters.DistributedCountUpDownLatch;
 import io.counters.LatchAbortedException;
 import io.counters.LatchLevel;
 import io.counters.LatchOptions;
+import io.counters.ShardedCounter;
+import io.counters.ShardedCounterOptions;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -52,6 +54,24 @@ class ReplicatedCounterTest extends OnMemory {
 
             assertThat(east.shardedCounter("n").sum()).as("seed %d", seed).isEqualTo(7);
         }
+    }
+
+    @Test
+    void readingAnExpiredShardedCounterDoesNotRemoveItsSuccessor() {
+        Replication replication = new Replication(new Random(0), "east", "west");
+        ShardedCounter east = at(replication, 0, "east")
+                .shardedCounter("n", ShardedCounterOptions.defaults().withExpireAfterCreate(HOUR));
+        Counters west = at(replication, 1, "west");
+        east.add(100);
+        replication.catchUp();
+        clock.advance(HOUR);
+        east.add(7);
+
+        assertThat(west.shardedCounter("n").sum()).isZero();
+        assertThat(west.admin().sweep()).isZero();
+        replication.catchUp();
+
+        assertThat(List.of(east.sum(), west.shardedCounter("n").sum())).containsOnly(7L);
     }
 
     @Test

@@ -7,7 +7,10 @@ import io.counters.CounterNotWritableException;
 import io.counters.CounterStatus;
 import io.counters.CountersAdmin;
 import io.counters.ShardedCounter;
+import io.counters.ShardedCounterOptions;
 import io.counters.StoreUnavailableException;
+import io.counters.spi.Cell;
+import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.RepeatedTest;
@@ -60,6 +63,17 @@ class ShardedRacesTest extends OnMemory {
                 .isInstanceOf(StoreUnavailableException.class);
 
         assertThat(client().shardedCounter("n").shards()).isEqualTo(1);
+    }
+
+    @Test
+    void anAddEndsEvenIfEachRequestTakesLongerThanTheCounterLives() {
+        FaultyStore store = faultyStore();
+        store.network().observe(request -> clock.advance(Duration.ofSeconds(1)));
+        ShardedCounterOptions brief = ShardedCounterOptions.defaults().withExpireAfterCreate(Duration.ofMillis(1));
+
+        client(store).shardedCounter("n", brief).add(5);
+
+        assertThat(storedCells()).extracting(Cell::value).containsExactlyInAnyOrder(1L, 5L);
     }
 
     @ParameterizedTest

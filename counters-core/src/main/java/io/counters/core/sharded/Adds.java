@@ -41,12 +41,17 @@ final class Adds {
 
     /** Gives false if the key was counted before. */
     CompletableFuture<Boolean> add(Call call, ShardedCounterOptions options, long delta, @Nullable KeyedAdd keyed) {
-        return routes.find(call, options).thenCompose(route -> {
+        return add(call, options, delta, keyed, engine.context().now());
+    }
+
+    private CompletableFuture<Boolean> add(
+            Call call, ShardedCounterOptions options, long delta, @Nullable KeyedAdd keyed, Instant began) {
+        return routes.find(call, options, began).thenCompose(route -> {
             Head head = route.head();
             int index = keyed == null ? route.preferred() : head.shardOf(keyed.key());
             Shard shard = route.shards().get(index);
             if (shard == null) {
-                return routes.open(call, head, index).thenCompose(opened -> add(call, options, delta, keyed));
+                return routes.open(call, head, index).thenCompose(opened -> add(call, options, delta, keyed, began));
             }
             Add add = new Add(call, options, route, head, shard, delta, keyed);
             return engine.queues().submit(call, shard.key(), add).thenCompose(verdict -> {
@@ -54,7 +59,7 @@ final class Adds {
                     return CompletableFuture.completedFuture(verdict == Verdict.COUNTED);
                 }
                 routes.forget(call.subject().name());
-                return add(call, options, delta, keyed);
+                return add(call, options, delta, keyed, began);
             });
         });
     }
@@ -64,12 +69,16 @@ final class Adds {
         Instant now = engine.context().now();
         String name = call.subject().name();
         String headKey = Head.key(engine.keys(), name);
-        Cell headCell = transaction.read(headKey).orElseGet(Head.blank(headKey, options, now)::withNewEpoch);
+        Optional<Cell> stored = transaction.read(headKey);
+        Optional<Head> expired = stored.map(Head::of).filter(found -> found.hasExpired(now));
+        expired.ifPresent(old -> sealWithin(transaction, name, old, now));
+        Cell headCell =
+                stored.filter(cell -> expired.isEmpty()).orElseGet(Head.blank(headKey, options, now)::withNewEpoch);
         Head head = Head.of(headCell);
         routes.requireAvailable(call, head);
         int index = Math.floorMod(transaction.affinity(), head.shards());
         String key = head.shardKey(engine.keys(), name, index);
-        Cell shard = transaction.read(key).orElseGet(Shard.blank(key, now)::withNewEpoch);
+        Cell shard = transaction.read(key).orElseGet(Shard.blank(key, head, now)::withNewEpoch);
         if (delta > 0 ? shard.value() > Long.MAX_VALUE - delta : shard.value() < Long.MIN_VALUE - delta) {
             throw Shard.overflow(call, delta);
         }
@@ -77,6 +86,15 @@ final class Adds {
             write(transaction, headCell, 0, Map.ofEntries(head.covering(index)), now);
         }
         write(transaction, shard, delta, Map.of(), now);
+    }
+
+    /** The new head replaces the expired one in the same commit. The old shards are left to clean-up. */
+    private void sealWithin(StoreTransaction transaction, String name, Head expired, Instant now) {
+        for (String key : expired.shardKeys(engine.keys(), name)) {
+            transaction
+                    .read(key)
+                    .ifPresent(shard -> write(transaction, shard, 0, Shard.sealed(expired.term() + 1), now));
+        }
     }
 
     private void write(

@@ -6,6 +6,7 @@ import io.counters.CounterNotWritableException;
 import io.counters.CounterStatus;
 import io.counters.ShardedCounterOptions;
 import io.counters.core.call.Call;
+import io.counters.core.store.Expiry;
 import io.counters.core.store.Keys;
 import io.counters.core.store.Site;
 import io.counters.core.write.Draft;
@@ -34,10 +35,26 @@ import java.util.zip.CRC32C;
  * @param term rises with each change of status; a shard sealed in a later term than a writer knows refuses it
  * @param resets how many resets have finished; with the epoch it names the generation that shards belong to
  * @param site the site that writes the counter
+ * @param expiresAt the counter's expiry, which each shard carries too
+ * @param declaredExpired whether a client has seen the expiry pass, and started the deletion for that reason
  */
-record Head(long epoch, int shards, int opened, int ring, CounterStatus status, long term, long resets, Site site) {
+record Head(
+        long epoch,
+        int shards,
+        int opened,
+        int ring,
+        CounterStatus status,
+        long term,
+        long resets,
+        Site site,
+        Optional<Instant> expiresAt,
+        boolean declaredExpired) {
     private static final String OPENED = "opened";
     private static final String RING = "ring";
+
+    /** Takes the place of {@link #RING}, so that the first release rejects a counter that it would miscount. */
+    private static final String EXPIRING_RING = "expiring-ring";
+
     private static final String STATUS = "status";
     private static final String TERM = "term";
     private static final String RESETS = "resets";
@@ -48,18 +65,19 @@ record Head(long epoch, int shards, int opened, int ring, CounterStatus status, 
     }
 
     static NewCell blank(String key, ShardedCounterOptions options, Instant now) {
-        return blank(key, options.shards(), ring(options), now);
+        return blank(key, options, ring(options), now);
     }
 
     static int ring(ShardedCounterOptions options) {
         return Math.max(options.shards(), Math.min(USUAL_RING, options.maxShards()));
     }
 
-    static NewCell blank(String key, int shards, int ring, Instant now) {
+    static NewCell blank(String key, ShardedCounterOptions options, int ring, Instant now) {
+        Optional<Instant> expiresAt = options.expireAfterCreate().map(now::plus);
         Map<String, String> attributes = Map.of(
                 OPENED,
                 "0",
-                RING,
+                expiresAt.isPresent() ? EXPIRING_RING : RING,
                 Integer.toString(ring),
                 STATUS,
                 CounterStatus.AVAILABLE.name(),
@@ -67,29 +85,32 @@ record Head(long epoch, int shards, int opened, int ring, CounterStatus status, 
                 "0",
                 RESETS,
                 "0");
-        return new NewCell(key, shards, attributes, now, Optional.empty());
+        return new NewCell(key, options.shards(), attributes, now, expiresAt);
     }
 
     static Head of(Cell cell) {
-        return parse(cell.epoch(), cell.value(), cell::attribute);
+        return parse(cell.epoch(), cell.value(), cell.expiresAt(), cell::attribute);
     }
 
     /** Reads the head, which makes the draft's change depend on all of it. */
     static Head of(Draft draft) {
-        return parse(draft.epoch(), draft.pinnedValue(), draft::attribute);
+        return parse(draft.epoch(), draft.pinnedValue(), draft.expiresAt(), draft::attribute);
     }
 
-    private static Head parse(long epoch, long value, UnaryOperator<String> attribute) {
+    private static Head parse(long epoch, long value, Optional<Instant> expiresAt, UnaryOperator<String> attribute) {
+        String ring = attribute.apply(attribute.apply(RING).isEmpty() ? EXPIRING_RING : RING);
         return StoredFormat.decode(() -> new Head(
                 epoch,
                 // A hand edit may be anything, and must not stop the counting.
                 (int) Math.max(1, Math.min(ShardedCounterOptions.SHARD_LIMIT, value)),
                 Objects.checkIndex(Integer.parseInt(attribute.apply(OPENED)), ShardedCounterOptions.SHARD_LIMIT + 1),
-                Objects.checkIndex(Integer.parseInt(attribute.apply(RING)) - 1, ShardedCounterOptions.SHARD_LIMIT) + 1,
+                Objects.checkIndex(Integer.parseInt(ring) - 1, ShardedCounterOptions.SHARD_LIMIT) + 1,
                 CounterStatus.valueOf(attribute.apply(STATUS)),
                 Long.parseLong(attribute.apply(TERM)),
                 Long.parseLong(attribute.apply(RESETS)),
-                Site.ofStamp(attribute.apply(Site.STAMP))));
+                Site.ofStamp(attribute.apply(Site.STAMP)),
+                expiresAt,
+                expiresAt.isPresent() && !attribute.apply(Expiry.ATTRIBUTE).isEmpty()));
     }
 
     /** Returns an operation that reads or changes the head, and gives nothing if it is absent. */
@@ -113,6 +134,11 @@ record Head(long epoch, int shards, int opened, int ring, CounterStatus status, 
     /** Returns whether this generation's shards are being removed, so that they count for nothing. */
     boolean isClearing() {
         return status == CounterStatus.RESETTING || status == CounterStatus.DELETING;
+    }
+
+    /** Returns whether the counter has expired by this clock, or by another client's that has said so. */
+    boolean hasExpired(Instant now) {
+        return declaredExpired || (expiresAt.isPresent() && !expiresAt.get().isAfter(now));
     }
 
     /** Returns whether the shards of the other head's generation still count. */
@@ -153,6 +179,11 @@ record Head(long epoch, int shards, int opened, int ring, CounterStatus status, 
     void moveTo(CounterStatus next, Draft draft) {
         draft.setAttribute(STATUS, next.name());
         draft.setAttribute(TERM, Long.toString(term + 1));
+    }
+
+    void declareExpired(Draft draft) {
+        draft.setAttribute(Expiry.ATTRIBUTE, expiresAt.orElseThrow().toString());
+        moveTo(CounterStatus.DELETING, draft);
     }
 
     void startNextGeneration(Draft draft) {

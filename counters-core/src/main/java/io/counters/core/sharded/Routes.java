@@ -8,10 +8,12 @@ import io.counters.core.write.Engine;
 import io.counters.core.write.IfAbsent;
 import io.counters.core.write.Operation;
 import io.counters.spi.Cell;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** Finds the shards that a client may add to. No method blocks, and concurrent callers share their round trips. */
 final class Routes {
@@ -19,20 +21,24 @@ final class Routes {
 
     private final Engine engine;
     private final Clearing clearing;
+    private final Expirations expirations;
     private final SumCache cache;
     private final Map<String, Route> routes = Recent.map(REMEMBERED_COUNTERS);
 
-    Routes(Engine engine, Clearing clearing, SumCache cache) {
+    Routes(Engine engine, Clearing clearing, Expirations expirations, SumCache cache) {
         this.engine = engine;
         this.clearing = clearing;
+        this.expirations = expirations;
         this.cache = cache;
     }
 
-    /** Returns the route of an available counter, creating the counter if it is absent. */
-    CompletableFuture<Route> find(Call call, ShardedCounterOptions options) {
+    /** Returns the route of an available counter, creating the counter if it is absent or had expired at {@code began}. */
+    CompletableFuture<Route> find(Call call, ShardedCounterOptions options, Instant began) {
         String name = call.subject().name();
         Route route = routes.get(name);
-        if (route != null && route.isTrusted(engine.context().nanoTime())) {
+        if (route != null
+                && route.isTrusted(engine.context().nanoTime())
+                && !route.head().hasExpired(began)) {
             return CompletableFuture.completedFuture(route);
         }
         String key = Head.key(engine.keys(), name);
@@ -42,7 +48,18 @@ final class Routes {
                     return Head.of(draft);
                 },
                 now -> new IfAbsent.StartFrom<>(Head.blank(key, options, now)));
-        return engine.queues().prepare(call, key, open).thenApply(head -> adopt(call, head));
+        return adoptLive(call, began, () -> engine.queues().prepare(call, key, open));
+    }
+
+    /**
+     * Adopts the head that a step gives, which creates the counter if it is absent. An expired one is removed, and the
+     * step taken again. Expiry goes by when the call began, so that no call outlasts a counter that it has created.
+     */
+    CompletableFuture<Route> adoptLive(Call call, Instant began, Supplier<CompletableFuture<Head>> step) {
+        return step.get()
+                .thenCompose(head -> head.hasExpired(began)
+                        ? expirations.makeRoom(call, head).thenCompose(gone -> adoptLive(call, began, step))
+                        : CompletableFuture.completedFuture(adopt(call, head)));
     }
 
     /** Remembers a head that was just read. Throws unless it is available. */
@@ -82,7 +99,7 @@ final class Routes {
                 return CompletableFuture.completedFuture(false);
             }
             return engine.queues()
-                    .prepare(call, key, Operation.open(now -> Shard.blank(key, now)))
+                    .prepare(call, key, Operation.open(now -> Shard.blank(key, head, now)))
                     .thenCompose(shard -> confirm(call, head, index, shard));
         });
     }

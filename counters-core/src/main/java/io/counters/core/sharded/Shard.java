@@ -9,14 +9,13 @@ import io.counters.spi.NewCell;
 import io.counters.spi.StoredFormat;
 import java.time.Instant;
 import java.util.Map;
-import java.util.Optional;
 
 /** One incarnation of a shard cell, which a client has seen the head vouch for. */
 record Shard(String key, long epoch) {
     private static final String SEALED = "sealed";
 
-    static NewCell blank(String key, Instant now) {
-        return new NewCell(key, 0, Map.of(), now, Optional.empty());
+    static NewCell blank(String key, Head head, Instant now) {
+        return new NewCell(key, 0, Map.of(), now, head.expiresAt());
     }
 
     /** Returns whether the draft is this shard, and takes adds from a writer that last saw this head. */
@@ -29,11 +28,16 @@ record Shard(String key, long epoch) {
         return Operation.of(
                 draft -> {
                     if (sealedIn(draft) < term) {
-                        draft.setAttribute(SEALED, Long.toString(term));
+                        sealed(term).forEach(draft::setAttribute);
                     }
                     return true;
                 },
                 now -> new IfAbsent.Answer<>(false));
+    }
+
+    /** Returns the attribute that {@link #seal} writes. */
+    static Map<String, String> sealed(long term) {
+        return Map.of(SEALED, Long.toString(term));
     }
 
     private static long sealedIn(Draft draft) {

@@ -14,6 +14,7 @@ import io.counters.core.write.Operation;
 import io.counters.spi.Cache;
 import io.counters.spi.Cell;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -29,6 +30,7 @@ public final class ShardedCounters {
     private final Engine engine;
     private final SumCache cache;
     private final Clearing clearing;
+    private final Expirations expirations;
     private final Routes routes;
     private final Adds adds;
     private final Sums sums;
@@ -37,15 +39,17 @@ public final class ShardedCounters {
         this.engine = engine;
         this.cache = new SumCache(engine, cache);
         this.clearing = new Clearing(engine, this.cache);
-        this.routes = new Routes(engine, clearing, this.cache);
+        this.expirations = new Expirations(engine, clearing);
+        this.routes = new Routes(engine, clearing, expirations, this.cache);
         this.adds = new Adds(engine, routes, this.cache);
-        this.sums = new Sums(engine, clearing, this.cache);
+        this.sums = new Sums(engine, clearing, expirations, this.cache);
     }
 
     private ShardedCounters(Engine view, ShardedCounters client) {
         this.engine = view;
         this.cache = client.cache;
         this.clearing = client.clearing;
+        this.expirations = client.expirations;
         this.routes = client.routes;
         this.adds = client.adds;
         this.sums = client.sums;
@@ -58,7 +62,14 @@ public final class ShardedCounters {
 
     public ShardedCounter handle(String name, ShardedCounterOptions options) {
         return new ShardedHandle(
-                engine, adds, sums, routes, clearing, subject(name), Objects.requireNonNull(options, "options"));
+                engine,
+                adds,
+                sums,
+                routes,
+                clearing,
+                expirations,
+                subject(name),
+                Objects.requireNonNull(options, "options"));
     }
 
     public Map<String, Long> sums(Subject namespace, Collection<String> names) {
@@ -68,30 +79,36 @@ public final class ShardedCounters {
 
     /** Returns the counter's head, with its sum as the value and with the latest write of any shard. */
     public Optional<Cell> asOneCell(String name) {
-        return engine.calls()
-                .blocking(
-                        subject(name),
-                        "describe",
-                        call -> engine.cells()
-                                .read(call, Head.key(engine.keys(), name))
-                                .map(head -> {
-                                    long sum = sums.exact(call, List.of(name)).getOrDefault(name, 0L);
-                                    Instant updatedAt = engine
-                                            .cells()
-                                            .read(call, Head.of(head).shardKeys(engine.keys(), name))
-                                            .values()
-                                            .stream()
-                                            .map(Cell::updatedAt)
-                                            .reduce(head.updatedAt(), BinaryOperator.maxBy(Comparator.naturalOrder()));
-                                    return new Cell(
-                                            head.key(),
-                                            head.epoch(),
-                                            sum,
-                                            Map.of(),
-                                            head.createdAt(),
-                                            updatedAt,
-                                            head.expiresAt());
-                                }));
+        return engine.calls().blocking(subject(name), "describe", call -> asOneCell(call, name));
+    }
+
+    private Optional<Cell> asOneCell(Call call, String name) {
+        String key = Head.key(engine.keys(), name);
+        Instant now = engine.context().now();
+        Cell cell = engine.cells().read(call, key).orElse(null);
+        if (cell == null) {
+            return Optional.empty();
+        }
+        Head head = Head.of(cell);
+        if (head.hasExpired(now)) {
+            expirations.endOwn(call, Map.of(name, head));
+            return Optional.empty();
+        }
+        long sum = sums.exact(call, List.of(name)).getOrDefault(name, 0L);
+        List<String> keys = new ArrayList<>(head.shardKeys(engine.keys(), name));
+        keys.add(key);
+        Map<String, Cell> cells = engine.cells().read(call, keys);
+        Cell later = cells.get(key);
+        if (later == null
+                || later.epoch() != cell.epoch()
+                || Head.of(later).hasExpired(engine.context().now())) {
+            // The sum may be that of the next counter of this name, or of none.
+            return asOneCell(call, name);
+        }
+        Instant updatedAt = cells.values().stream()
+                .map(Cell::updatedAt)
+                .reduce(cell.updatedAt(), BinaryOperator.maxBy(Comparator.naturalOrder()));
+        return Optional.of(new Cell(key, cell.epoch(), sum, Map.of(), cell.createdAt(), updatedAt, cell.expiresAt()));
     }
 
     public CompletableFuture<Void> delete(String name) {
@@ -110,12 +127,7 @@ public final class ShardedCounters {
     private CompletableFuture<Void> clear(String name, String operation, BiFunction<Call, Head, CounterStatus> next) {
         Subject subject = subject(name);
         return engine.calls()
-                .blocking(
-                        subject,
-                        operation,
-                        call -> engine.calls()
-                                .join(call, changeStatus(call, next))
-                                .map(head -> close(call, head)))
+                .blocking(subject, operation, call -> changeStatus(call, next).map(head -> close(call, head)))
                 .map(engine.calls()::forApplication)
                 .orElseGet(() -> CompletableFuture.completedFuture(null));
     }
@@ -134,15 +146,14 @@ public final class ShardedCounters {
 
     public void setReadOnly(String name, boolean readOnly) {
         engine.calls().blocking(subject(name), "set_read_only", call -> {
-            Head head = engine.calls()
-                    .join(call, changeStatus(call, (same, found) -> {
+            Head head = changeStatus(call, (same, found) -> {
                         if (found.isClearing()) {
                             throw found.notWritable(call);
                         }
                         return readOnly ? CounterStatus.READ_ONLY : CounterStatus.AVAILABLE;
-                    }))
-                    .orElseThrow(
-                            () -> new CounterNotFoundException(call.describe("it does not exist; add to it first")));
+                    })
+                    .orElseThrow(() -> new CounterNotFoundException(
+                            call.describe("it was never created, has expired or was deleted; add to it first")));
             if (readOnly) {
                 seal(call, head);
             }
@@ -150,55 +161,76 @@ public final class ShardedCounters {
         });
     }
 
-    /** Other clients trust a remembered head for seconds, so it is the shards that have to refuse them. */
     private void seal(Call call, Head head) {
-        List<String> keys = head.shardKeys(engine.keys(), call.subject().name());
-        Map<String, Cell> existing = engine.cells().read(call, keys);
-        CompletableFuture<?>[] seals = keys.stream()
-                .filter(existing::containsKey)
-                .map(key -> engine.queues().prepare(call, key, Shard.seal(head.term())))
-                .toArray(CompletableFuture<?>[]::new);
-        engine.calls().join(call, CompletableFuture.allOf(seals));
+        new Seals(engine).seal(call, Map.of(call.subject().name(), head));
     }
 
-    private CompletableFuture<Optional<Head>> changeStatus(Call call, BiFunction<Call, Head, CounterStatus> next) {
+    /** Returns the head after the change, or nothing if the counter is absent or has expired. It blocks. */
+    private Optional<Head> changeStatus(Call call, BiFunction<Call, Head, CounterStatus> next) {
         String name = call.subject().name();
+        Instant now = engine.context().now();
         Operation<Optional<Head>> change = Head.ifPresent((head, draft) -> {
-            CounterStatus status = next.apply(call, head);
+            CounterStatus status = head.hasExpired(now) ? head.status() : next.apply(call, head);
             if (status != head.status()) {
                 head.moveTo(status, draft);
             }
         });
-        return engine.queues()
-                .submit(call, Head.key(engine.keys(), name), change)
-                .whenComplete((head, failure) -> routes.forget(name));
+        Optional<Head> found = engine.calls()
+                .join(
+                        call,
+                        engine.queues()
+                                .submit(call, Head.key(engine.keys(), name), change)
+                                .whenComplete((head, failure) -> routes.forget(name)));
+        if (found.isPresent() && found.get().hasExpired(now)) {
+            expirations.endOwn(call, Map.of(name, found.get()));
+            return Optional.empty();
+        }
+        return found;
     }
 
-    /** Finishes an abandoned reset or deletion, whose shards have been swept, and returns whether the head went. */
+    /** Finishes an expiry, reset or deletion, whose shards have been swept, and returns whether the head went. */
     public boolean sweepHead(Cell cell) {
-        Head head = Head.of(cell);
-        if (head.isClearing()) {
-            Subject subject = subject(Keys.address(cell).name());
-            engine.calls().sync(subject, "sweep", call -> clearing.finish(subject, head));
+        Head listed = Head.of(cell);
+        Instant now = engine.context().now();
+        if (!listed.isClearing() && !listed.hasExpired(now)) {
+            return false;
         }
-        return head.status() == CounterStatus.DELETING;
+        Subject subject = subject(Keys.address(cell).name());
+        return engine.calls()
+                .sync(
+                        subject,
+                        "sweep",
+                        call -> declaredIfExpired(call, listed, now)
+                                .thenCompose(found -> found.map(head -> clearing.finish(subject, head)
+                                                .thenApply(done -> head.status() == CounterStatus.DELETING))
+                                        .orElseGet(() -> CompletableFuture.completedFuture(false))));
     }
 
     /** Removes a shard whose generation is over, and returns whether it did. */
     public boolean sweepShard(Cell shard) {
         String name = Keys.address(shard).name();
+        Instant now = engine.context().now();
         return engine.calls().blocking(subject(name), "sweep", call -> {
             // The head is read after the shard was, and a generation never comes back.
             boolean counts = engine.cells()
                     .read(call, Head.key(engine.keys(), name))
                     .map(Head::of)
-                    .filter(head -> head.owns(shard) && !head.isClearing())
+                    .filter(head -> head.owns(shard))
+                    .flatMap(head -> engine.calls().join(call, declaredIfExpired(call, head, now)))
+                    .filter(head -> !head.isClearing())
                     .isPresent();
             if (!counts) {
                 engine.cells().delete(call, shard);
             }
             return !counts;
         });
+    }
+
+    /** No shard or head may go for its expiry until the head says so. Gives nothing if the head has gone meanwhile. */
+    private CompletableFuture<Optional<Head>> declaredIfExpired(Call call, Head head, Instant now) {
+        return head.hasExpired(now) && !head.declaredExpired() && head.site().equals(engine.site())
+                ? expirations.declare(call, call.subject().name(), head)
+                : CompletableFuture.completedFuture(Optional.of(head));
     }
 
     private static Subject subject(String name) {

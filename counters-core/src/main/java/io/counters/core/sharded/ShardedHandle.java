@@ -10,6 +10,7 @@ import io.counters.core.write.IfAbsent;
 import io.counters.core.write.KeyedAdd;
 import io.counters.core.write.Operation;
 import io.counters.spi.StoreTransaction;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +23,7 @@ record ShardedHandle(
         Sums sums,
         Routes routes,
         Clearing clearing,
+        Expirations expirations,
         Subject subject,
         ShardedCounterOptions options)
         implements ShardedCounter {
@@ -95,11 +97,14 @@ record ShardedHandle(
     }
 
     private Optional<Head> head(String operation) {
+        Instant began = engine.context().now();
         Optional<Head> head = engine.calls()
                 .sync(
                         subject,
                         operation,
-                        call -> engine.queues().submit(call, Head.key(engine.keys(), subject.name()), Head.find()));
+                        call -> engine.queues()
+                                .submit(call, Head.key(engine.keys(), subject.name()), Head.find())
+                                .thenCompose(found -> expirations.unlessExpired(call, found, began)));
         head.ifPresent(found -> clearing.takeUpIfOwn(subject, found));
         return head;
     }
@@ -109,19 +114,22 @@ record ShardedHandle(
         // It is created with the usual number, as by an add, so that a resize that fails has set nothing.
         int ring = Head.ring(options.withShards(shards));
         String key = Head.key(engine.keys(), subject.name());
+        Instant began = engine.context().now();
         Operation<Head> resize = Operation.of(
                 draft -> {
-                    if (Head.of(draft).status() == CounterStatus.AVAILABLE) {
+                    Head head = Head.of(draft);
+                    if (head.status() == CounterStatus.AVAILABLE && !head.hasExpired(began)) {
                         draft.set(shards);
                     }
                     return Head.of(draft);
                 },
-                now -> new IfAbsent.StartFrom<>(Head.blank(key, options.shards(), ring, now)));
+                now -> new IfAbsent.StartFrom<>(Head.blank(key, options, ring, now)));
         engine.calls()
                 .sync(
                         subject,
                         "resize",
-                        call -> engine.queues().submit(call, key, resize).thenApply(head -> routes.adopt(call, head)));
+                        call -> routes.adoptLive(
+                                call, began, () -> engine.queues().submit(call, key, resize)));
     }
 
     @Override

@@ -36,7 +36,7 @@ final class SumCache {
                 "counters/" + StoredFormat.VERSION + "/" + engine.context().location() + "/";
     }
 
-    /** Returns the shards' values, unless their full read is missing or too old. */
+    /** Returns the shards' values, unless their full read is missing or too old, or the counter has expired. */
     Optional<List<Long>> get(String name, Duration maxAge) {
         try {
             Duration share = engine.context().timeout().dividedBy(4);
@@ -50,14 +50,17 @@ final class SumCache {
         }
     }
 
-    /** The entry is the time, the generation, and then each shard's value. */
+    /** The entry is the time, the generation with any expiry after an {@code @}, and then each shard's value. */
     private Optional<List<Long>> overlay(String name, String[] entry, Duration maxAge, Deadline deadline) {
         long readAt = Long.parseLong(entry[0]);
-        if (Math.abs(engine.context().clock().millis() - readAt) >= maxAge.toMillis()) {
+        long now = engine.context().clock().millis();
+        String[] generation = entry[1].split("@", 2);
+        if (Math.abs(now - readAt) >= maxAge.toMillis()
+                || (generation.length > 1 && Long.parseLong(generation[1]) <= now)) {
             return Optional.empty();
         }
         List<String> keys = IntStream.range(0, entry.length - 2)
-                .mapToObj(index -> prefix + Head.shardKey(engine.keys(), entry[1], name, index))
+                .mapToObj(index -> prefix + Head.shardKey(engine.keys(), generation[0], name, index))
                 .toList();
         Map<String, String> written = keys.isEmpty() ? Map.of() : cache.get(Set.copyOf(keys), deadline);
         List<Long> values = new ArrayList<>();
@@ -74,7 +77,11 @@ final class SumCache {
     void put(String name, Tally tally, Instant readAt, Duration maxAge) {
         StringJoiner entry = new StringJoiner(" ")
                 .add(Long.toString(readAt.toEpochMilli()))
-                .add(tally.head().map(Head::generation).orElse("-"));
+                .add(tally.head().map(Head::generation).orElse("-")
+                        + tally.head()
+                                .flatMap(Head::expiresAt)
+                                .map(expiry -> "@" + expiry.toEpochMilli())
+                                .orElse(""));
         tally.values().forEach(value -> entry.add(value.toString()));
         quietly(() -> cache.put(entryKey(name), entry.toString(), maxAge));
     }

@@ -19,11 +19,13 @@ import java.util.Optional;
 final class Sums {
     private final Engine engine;
     private final Clearing clearing;
+    private final Expirations expirations;
     private final SumCache cache;
 
-    Sums(Engine engine, Clearing clearing, SumCache cache) {
+    Sums(Engine engine, Clearing clearing, Expirations expirations, SumCache cache) {
         this.engine = engine;
         this.clearing = clearing;
+        this.expirations = expirations;
         this.cache = cache;
     }
 
@@ -48,7 +50,7 @@ final class Sums {
         }));
     }
 
-    /** Leaves out the counters that are absent or being cleared. */
+    /** Leaves out the counters that are absent, expired or being cleared. */
     private Map<String, Tally> read(Call call, Collection<String> names) {
         Map<String, Head> heads = heads(call, names);
         Map<String, List<String>> keys = new LinkedHashMap<>();
@@ -65,7 +67,7 @@ final class Sums {
             tallies.put(name, new Tally(Optional.ofNullable(heads.get(name)), values));
         });
 
-        // An empty shard may be one that a reset has just removed. Then the rest add up to a total that never was.
+        // An empty shard may be one that a reset or an expiry has just removed. The rest are no total.
         List<String> doubtful = tallies.entrySet().stream()
                 .filter(entry -> entry.getValue().values().contains(0L))
                 .map(Map.Entry::getKey)
@@ -81,6 +83,7 @@ final class Sums {
     }
 
     private Map<String, Head> heads(Call call, Collection<String> names) {
+        Instant now = engine.context().now();
         Map<String, Cell> cells = engine.cells()
                 .read(
                         call,
@@ -88,17 +91,21 @@ final class Sums {
                                 .map(name -> Head.key(engine.keys(), name))
                                 .toList());
         Map<String, Head> heads = new LinkedHashMap<>();
+        Map<String, Head> expired = new LinkedHashMap<>();
         for (String name : names) {
             Optional.ofNullable(cells.get(Head.key(engine.keys(), name)))
                     .map(Head::of)
                     .ifPresent(head -> {
-                        if (head.isClearing()) {
+                        if (head.hasExpired(now)) {
+                            expired.put(name, head);
+                        } else if (head.isClearing()) {
                             clearing.takeUpIfOwn(Subject.of(CounterKind.SHARDED_COUNTER, name), head);
                         } else {
                             heads.put(name, head);
                         }
                     });
         }
+        expirations.endOwn(call, expired);
         return heads;
     }
 }

@@ -10,7 +10,7 @@ import java.util.Optional;
 /**
  * A counter's shards as they were read.
  *
- * @param head the head that they belong to; empty if the counter is absent or being cleared
+ * @param head the head that they belong to; empty if the counter is absent, expired or being cleared
  * @param values each opened shard's value, by index
  */
 record Tally(Optional<Head> head, List<Long> values) {

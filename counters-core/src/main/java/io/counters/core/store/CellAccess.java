@@ -49,7 +49,10 @@ public final class CellAccess {
         this.context = context;
     }
 
-    /** Returns the live cells among these keys. One that has expired is removed first, so that it stays expired. */
+    /**
+     * Returns the cells among these keys. One that has expired is removed first, so that it stays expired, unless
+     * {@linkplain Expiry#isRemovedOnSight that is left to the caller}.
+     */
     public Map<String, Cell> read(Call call, Collection<String> keys) {
         Map<String, Cell> live = new HashMap<>();
         for (List<String> chunk : chunks(keys, Store.MAX_KEYS)) {
@@ -58,7 +61,7 @@ public final class CellAccess {
             Map<String, Cell> found = requests.retry(call, "read", (store, deadline) -> store.read(wanted, deadline));
             Map<String, CompletableFuture<Boolean>> expiring = new LinkedHashMap<>();
             for (Cell cell : found.values()) {
-                if (Expiry.hasPassed(cell, now)) {
+                if (Expiry.isRemovedOnSight(cell, now)) {
                     expiring.put(cell.key(), expirer.expire(call, cell.key()));
                 } else {
                     live.put(cell.key(), cell);

@@ -25,6 +25,19 @@ public final class Expiry {
         return cell.isExpired(now) || isDeclared(cell);
     }
 
+    /**
+     * Returns whether whoever reads the cell is to remove it. A sharded counter's cells must go in a certain order, so
+     * they stay readable and writable past their expiry, until their primitive removes them.
+     */
+    public static boolean isRemovedOnSight(Cell cell, Instant now) {
+        return hasPassed(cell, now) && !Keys.Kind.SHARDED.includes(cell.key()) && !Keys.Kind.SHARD.includes(cell.key());
+    }
+
+    /** Returns the time to put on a change: now, or else the last moment at which the cell took changes. */
+    public static Instant timeOfChange(Cell cell, Instant now) {
+        return cell.isExpired(now) ? cell.expiresAt().orElseThrow().minusMillis(1) : now;
+    }
+
     /** Returns whether the cell's expiry can no longer move. */
     public static boolean isFinal(Cell cell) {
         return !Keys.Kind.LATCH.includes(cell.key()) || isDeclared(cell);

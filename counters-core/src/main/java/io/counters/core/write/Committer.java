@@ -111,10 +111,10 @@ final class Committer {
         if (cell == null) {
             return readAt == null ? read() : create(now);
         }
-        if (Expiry.hasPassed(cell, now)) {
+        if (Expiry.isRemovedOnSight(cell, now)) {
             return readAt == null ? read() : expire(cell, now);
         }
-        Draft draft = batch.run(new Snapshot(cell, marks), now);
+        Draft draft = batch.run(new Snapshot(cell, marks), Expiry.timeOfChange(cell, now));
         if (draft.writes() > 0) {
             shared.site().stampFor(key).forEach(draft::setAttribute);
             return batch.beginWrite() ? write(draft, cell) : Wait.NONE;

@@ -61,6 +61,11 @@ public final class Draft {
         return start.epoch();
     }
 
+    /** Returns the cell's expiry. A latch's may have moved since; any other is fixed at creation. */
+    public Optional<Instant> expiresAt() {
+        return start.expiresAt();
+    }
+
     public Instant now() {
         return now;
     }
