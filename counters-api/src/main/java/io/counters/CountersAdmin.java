@@ -1,10 +1,11 @@
 package io.counters;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
-/** Lists, inspects and destroys within one namespace. Thread-safe. Deleting what is absent does nothing. */
+/** Lists, inspects, copies and destroys within one namespace. Thread-safe. Deleting what is absent does nothing. */
 public interface CountersAdmin {
     /**
      * Returns the names of this kind that start with {@code prefix}, in no particular order, reading a page at a time
@@ -25,6 +26,54 @@ public interface CountersAdmin {
      * @throws LatchNotFoundException if there is none of this name
      */
     LatchDescription describeLatch(String name);
+
+    /**
+     * Returns the namespaces that have counters, sequences or latches in this client's store, sorted. One whose last
+     * counter has just expired or been deleted may still show. It reads every counter's record in the whole store, a page
+     * at a time and each page with its own timeout, so it is no call for a hot path, and Datastore bills each record. A
+     * damaged record is passed over, as in {@link #list}.
+     */
+    List<String> namespaces();
+
+    /**
+     * Makes every block that is reserved from now on start at {@code next} or above, and creates the sequence if that
+     * takes it. It never lowers a sequence, so it is safe to repeat, also after an {@link OutcomeUnknownException}. This
+     * client drops the block that it holds; other clients first use up theirs. Costs one or two round trips.
+     *
+     * @throws IllegalArgumentException if {@code next} is less than 1
+     */
+    void advanceIdSequence(String name, long next);
+
+    /** As {@link #copyTo(Counters, CopyOptions)}, with the default options. */
+    CopyReport copyTo(Counters target);
+
+    /**
+     * Copies this namespace into the target's, on any store, and then compares the two. It carries all that decides a
+     * later answer, for all sites: values, times, expiries, idempotency keys with their results, tasks, statuses and
+     * sequences. What has expired is left out, a sharded counter's reset or deletion arrives finished, and the source is
+     * never written. A backup is a copy to a SQLite file, and a restore is a copy back.
+     *
+     * <p>Stop the writers of both sides, and the target's readers, first: a copy is no snapshot, and a counter is
+     * incomplete while it is copied. A write that comes after its counter was copied, and before it is compared, shows
+     * in the report. Background clean-up may go on.
+     *
+     * <p>A counter that the target already has is left as it is, unless {@link CopyOptions#withReplace} says otherwise.
+     * There are two exceptions. One that an interrupted copy began is finished, if neither side has been written since.
+     * And a sequence is always raised to the source's and never lowered, so that no id comes twice; one that was
+     * already higher is no mismatch.
+     *
+     * <p>It blocks, for a time in proportion to the records and keys, in bounded memory. Each step has the timeout of
+     * the client that it goes to. <b>After any exception the target may hold part of the copy</b>; run it again to
+     * finish it.
+     *
+     * @param target a client that this library built, or a {@linkplain Counters#withTimeout view} of one; its site does
+     *     not matter
+     * @throws IllegalArgumentException if the target is no such client, or is this namespace of this store. That includes
+     *     the store under another address, a replica of it and a copy of its file, which show by a record that they share.
+     * @throws StoreUnavailableException if a step ran out of time, or the thread was interrupted
+     * @throws StoreRejectedException if a store turns its client away, or the target refuses a write, as when it is full
+     */
+    CopyReport copyTo(Counters target, CopyOptions options);
 
     /** Deletes an atomic long and its idempotency keys. The next write creates it again. */
     void deleteAtomicLong(String name);

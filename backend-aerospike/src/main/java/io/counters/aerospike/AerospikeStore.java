@@ -150,6 +150,11 @@ public final class AerospikeStore implements Store {
     }
 
     @Override
+    public List<ItemResult<Boolean>> mayHaveMarks(List<Cell> cells, Deadline deadline) {
+        return run(deadline, () -> requests.runAll(cells, heads::mayHaveMarks, deadline));
+    }
+
+    @Override
     public Page<Mark> marks(String key, long epoch, Optional<String> cursor, Deadline deadline) {
         return run(
                 deadline,

@@ -81,6 +81,13 @@ final class Heads {
         return read(key).map(found -> found.filter(head -> head.cell().epoch() == epoch));
     }
 
+    Exchange<Boolean> mayHaveMarks(Cell cell) {
+        return read(cell.key(), cell.epoch())
+                .map(found -> found.filter(
+                                head -> head.watermark() > 0 || !head.marks().isEmpty())
+                        .isPresent());
+    }
+
     Exchange<Optional<Snapshot>> snapshot(String key, Set<String> names) {
         return read(key).then(head -> head.isPresent() ? snapshot(head.get(), names) : done(Optional.empty()));
     }

@@ -171,6 +171,11 @@ public final class EtcdStore implements Store {
     }
 
     @Override
+    public List<ItemResult<Boolean>> mayHaveMarks(List<Cell> cells, Deadline deadline) {
+        return Multiplexer.run(connection, cells, this.cells::hasMarks, deadline);
+    }
+
+    @Override
     public Page<Mark> marks(String key, long epoch, Optional<String> cursor, Deadline deadline) {
         return cells.marks(key, epoch, cursor, deadline);
     }

@@ -7,10 +7,14 @@ import io.etcd.jetcd.options.GetOption;
 import io.etcd.jetcd.options.OptionsUtil;
 import org.jspecify.annotations.Nullable;
 
-/** One etcd key, or the keys from {@code start} up to but not including {@code end}. */
-record Range(ByteSequence start, @Nullable ByteSequence end) {
+/** One etcd key, or the keys from {@code start} up to but not including {@code end}. A read returns {@code limit} at most. */
+record Range(ByteSequence start, @Nullable ByteSequence end, int limit) {
     /** The most keys that one read returns: more than a cell has, and within gRPC's default of 4 MiB a reply. */
     static final int PAGE = 1_000;
+
+    Range(ByteSequence start, @Nullable ByteSequence end) {
+        this(start, end, PAGE);
+    }
 
     static Range of(ByteSequence key) {
         return new Range(key, null);
@@ -21,10 +25,14 @@ record Range(ByteSequence start, @Nullable ByteSequence end) {
         return new Range(start, OptionsUtil.prefixEndOf(start));
     }
 
+    Range firstKey() {
+        return new Range(start, end, 1);
+    }
+
     /** Revision 0 is the present. */
     GetOption at(long revision) {
         GetOption.Builder option = GetOption.builder().withRevision(revision);
-        return (end == null ? option : option.withRange(end).withLimit(PAGE)).build();
+        return (end == null ? option : option.withRange(end).withLimit(limit)).build();
     }
 
     Op get() {

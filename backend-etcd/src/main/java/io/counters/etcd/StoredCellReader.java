@@ -64,6 +64,12 @@ record StoredCellReader(EtcdConnection connection, Keys keys) {
                 () -> key, onDamaged, () -> StoredCell.parse(key, entries).map(StoredCell::cell));
     }
 
+    Exchange<Boolean> hasMarks(Cell cell) {
+        return new Exchange.Read<>(
+                List.of(keys.marks(cell.key(), cell.epoch()).firstKey()),
+                found -> new Exchange.Done<>(!found.get().get(0).getKvs().isEmpty()));
+    }
+
     Page<Mark> marks(String key, long epoch, Optional<String> cursor, Deadline deadline) {
         RangePage page = RangePage.read(connection, keys.marks(key, epoch), cursor, deadline);
         return new Page<>(page.entries().stream().map(Values::mark).toList(), page.next());

@@ -167,6 +167,12 @@ public final class HBaseStore implements Store {
     }
 
     @Override
+    public List<ItemResult<Boolean>> mayHaveMarks(List<Cell> cells, Deadline deadline) {
+        return rounds.runAll(
+                cells.stream().map(cell -> Rows.hasMarks(cell.key())).toList(), deadline);
+    }
+
+    @Override
     public Page<Mark> marks(String key, long epoch, Optional<String> cursor, Deadline deadline) {
         Result page = rows.readMarks(RowKeys.of(key), Cursor.parse(cursor).mark, deadline);
         return new Page<>(List.copyOf(Layout.marks(page, epoch).values()), Cursor.afterFullPage(page));

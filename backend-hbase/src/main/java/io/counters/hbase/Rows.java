@@ -53,6 +53,12 @@ final class Rows {
         return new Get(row).addFamily(Layout.CELL_FAMILY);
     }
 
+    /** They may be those of an earlier incarnation. */
+    static Plan<Boolean> hasMarks(String key) {
+        Get get = new Get(RowKeys.of(key)).addFamily(Layout.MARK_FAMILY).setFilter(new FirstKeyOnlyFilter());
+        return Plan.read(get).map(found -> !found.isEmpty());
+    }
+
     Result readMarks(byte[] row, byte[] fromMark, Deadline deadline) {
         Get get = new Get(row)
                 .addFamily(Layout.MARK_FAMILY)

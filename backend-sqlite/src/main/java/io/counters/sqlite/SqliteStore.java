@@ -171,6 +171,17 @@ public final class SqliteStore implements Store {
     }
 
     @Override
+    public List<ItemResult<Boolean>> mayHaveMarks(List<Cell> cells, Deadline deadline) {
+        List<ItemResult<Boolean>> none = Collections.nCopies(cells.size(), new ItemResult.Answered<>(false));
+        return Batch.run(
+                cells.stream()
+                        .<Work<Boolean>>map(cell -> session -> Tables.hasMarks(session, cell))
+                        .toList(),
+                deadline,
+                work -> database.read(deadline, none, work));
+    }
+
+    @Override
     public Page<Mark> marks(String key, long epoch, Optional<String> cursor, Deadline deadline) {
         Place from = new Place(key, epoch, cursor.orElse(""));
         return page(session -> Tables.marksOfCell(session, from), DamagedRecord::raise, deadline);

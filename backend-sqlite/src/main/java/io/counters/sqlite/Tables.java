@@ -133,6 +133,11 @@ final class Tables {
         session.update("DELETE FROM counters_cells WHERE key = ?", key);
     }
 
+    static boolean hasMarks(Session session, Cell cell) throws SQLException {
+        String sql = "SELECT 1 FROM counters_marks WHERE key = ? AND epoch = ? LIMIT 1";
+        return !session.query(sql, cell.key(), cell.epoch()).isEmpty();
+    }
+
     static Map<String, Mark> marksNamed(Session session, Cell cell, Set<String> names) throws SQLException {
         String sql = "SELECT " + MARK + " FROM counters_marks WHERE key = ? AND epoch = ? AND name = ?";
         Map<String, Mark> marks = new HashMap<>();

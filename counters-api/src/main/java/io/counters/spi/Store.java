@@ -93,6 +93,14 @@ public interface Store extends AutoCloseable {
     }
 
     /**
+     * Tells for each of these incarnations, as a {@linkplain #applyAll batch}, whether its {@link #marks} are worth
+     * listing. False is a promise that it has none. The default is true for all, which costs a copy a request a cell.
+     */
+    default List<ItemResult<Boolean>> mayHaveMarks(List<Cell> cells, Deadline deadline) {
+        return cells.stream().map(cell -> ItemResult.of(() -> true)).toList();
+    }
+
+    /**
      * Returns a page of the cells whose keys start with {@code prefix}, in any order. A cell that exists throughout
      * the listing appears exactly once, even if others are removed between pages.
      */

@@ -1,11 +1,17 @@
 package io.counters.core;
 
+import io.counters.CopyOptions;
+import io.counters.CopyReport;
 import io.counters.CounterDescription;
 import io.counters.CounterKind;
+import io.counters.Counters;
 import io.counters.CountersAdmin;
 import io.counters.LatchDescription;
 import io.counters.LatchNotFoundException;
 import io.counters.core.atomic.IdSequences;
+import io.counters.core.copy.Copy;
+import io.counters.core.copy.Namespaces;
+import io.counters.core.copy.Side;
 import io.counters.core.latch.Latches;
 import io.counters.core.sharded.ShardedCounters;
 import io.counters.core.store.Expiry;
@@ -14,6 +20,8 @@ import io.counters.core.text.Subject;
 import io.counters.core.text.Text;
 import io.counters.core.write.Engine;
 import io.counters.spi.Cell;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -70,6 +78,32 @@ record Admin(Engine engine, Subject namespace, IdSequences sequences, ShardedCou
     @Override
     public LatchDescription describeLatch(String name) {
         return latches.describe(name);
+    }
+
+    @Override
+    public List<String> namespaces() {
+        return Namespaces.of(engine);
+    }
+
+    @Override
+    public void advanceIdSequence(String name, long next) {
+        sequences.advance(name, next);
+    }
+
+    @Override
+    public CopyReport copyTo(Counters target) {
+        return copyTo(target, CopyOptions.defaults());
+    }
+
+    @Override
+    public CopyReport copyTo(Counters target, CopyOptions options) {
+        if (!(Objects.requireNonNull(target, "target") instanceof Client client
+                && client.admin() instanceof Admin to)) {
+            throw new IllegalArgumentException("The target of a copy must be a client from DistributedCounters, not a "
+                    + target.getClass().getName() + "; if that wraps one, give the one that it wraps");
+        }
+        return new Copy(new Side(engine, namespace), new Side(to.engine, to.namespace), options, to.sequences::forget)
+                .run();
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.counters.spi.CellRecord;
 import io.counters.spi.Change;
 import io.counters.spi.DamagedRecord;
 import io.counters.spi.Deadline;
+import io.counters.spi.ItemResult;
 import io.counters.spi.Mark;
 import io.counters.spi.NewCell;
 import io.counters.spi.Outcome;
@@ -121,6 +122,14 @@ public final class MemoryStore implements Store {
         Page<Entry> page = page(entries, prefix, cursor);
         return new Page<>(
                 page.items().stream().map(entry -> entry.record.cell()).toList(), page.next());
+    }
+
+    @Override
+    public synchronized List<ItemResult<Boolean>> mayHaveMarks(List<Cell> cells, Deadline deadline) {
+        return cells.stream()
+                .map(cell -> entries.get(cell.key()))
+                .map(entry -> ItemResult.of(() -> entry != null && !entry.marks.isEmpty()))
+                .toList();
     }
 
     @Override

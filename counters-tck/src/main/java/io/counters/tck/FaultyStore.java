@@ -213,6 +213,16 @@ public final class FaultyStore implements Store {
     }
 
     @Override
+    public List<ItemResult<Boolean>> mayHaveMarks(List<Cell> cells, Deadline deadline) {
+        return network.sendAll(
+                cells,
+                cell -> new Request(Request.Kind.READ, cell.key()),
+                deadline,
+                (cell, by) -> store.mayHaveMarks(List.of(cell), by).get(0).get(),
+                spared -> store.mayHaveMarks(spared, deadline));
+    }
+
+    @Override
     public Page<Mark> marks(String key, long epoch, Optional<String> cursor, Deadline deadline) {
         return network.send(new Request(Request.Kind.READ, key), deadline, by -> store.marks(key, epoch, cursor, by));
     }

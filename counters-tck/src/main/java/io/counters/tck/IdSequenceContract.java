@@ -9,6 +9,7 @@ import io.counters.Counters;
 import io.counters.IdSequence;
 import io.counters.StoreRejectedException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -80,6 +81,40 @@ abstract class IdSequenceContract extends Subject {
 
         assertThat(storedCells()).isEmpty();
         assertThat(client().idSequence("ids", 10).next()).isEqualTo(first);
+    }
+
+    @Test
+    void aSequenceIsAdvancedWhetherOrNotItExistsAndNeverLowered() {
+        FaultyStore store = faultyStore();
+        Counters client = client(store);
+        IdSequence ids = client.idSequence("ids", 10);
+
+        client.admin().advanceIdSequence("ids", 500);
+        assertThat(ids.next()).isEqualTo(500);
+
+        store.onNextWrite(Fault.LOSE_REPLY);
+        client.admin().advanceIdSequence("ids", 9_000);
+        assertThat(ids.next()).isEqualTo(9_000);
+
+        client().admin().advanceIdSequence("ids", 7);
+        assertThat(client().idSequence("ids", 1).next()).isEqualTo(9_010);
+        assertThatIllegalArgumentException().isThrownBy(() -> client.admin().advanceIdSequence("ids", 0));
+    }
+
+    @Test
+    void advancingBesideOtherClientsRepeatsNoId() {
+        List<Counters> clients = clients(3);
+        AtomicLong floor = new AtomicLong();
+
+        List<Long> ids = inParallel(3, 8, i -> {
+            long next = floor.addAndGet(4);
+            clients.get(i).admin().advanceIdSequence("ids", next);
+            long id = clients.get(i).idSequence("ids", 1 + 3 * i).next();
+            assertThat(id).isGreaterThanOrEqualTo(next);
+            return id;
+        });
+
+        assertThat(ids).doesNotHaveDuplicates();
     }
 
     @Test

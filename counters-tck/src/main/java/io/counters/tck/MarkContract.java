@@ -52,6 +52,16 @@ abstract class MarkContract extends StoreSubject {
     }
 
     @Test
+    void aCellWithMarksIsNeverSaidToHaveNone() {
+        Cell one = create("one", 0);
+        Cell many = create("many", 0);
+        writeMarks(one, marks("m", 1));
+        writeMarks(many, marks("m", 600));
+
+        assertThat(other().mayHaveMarks(List.of(create("none", 0), one, many))).endsWith(true, true);
+    }
+
+    @Test
     void oneMarkThatExistsRefusesTheWholeChange() {
         Cell cell = create("a", 0);
         store().apply(writer.add(cell, 1, List.of(mark("old"), mark("unasked"))));

@@ -59,6 +59,14 @@ final class PatientStore {
         return batch(lookups, store::snapshotAll, lookup -> snapshot(lookup.key(), lookup.marks()));
     }
 
+    List<Boolean> mayHaveMarks(List<Cell> cells) {
+        return batch(
+                cells,
+                store::mayHaveMarks,
+                cell -> retried(deadline ->
+                        store.mayHaveMarks(List.of(cell), deadline).get(0).get()));
+    }
+
     /** Makes one batch call, and repeats alone each item that lost a race or was turned away for the moment. */
     private static <I, T> List<T> batch(
             List<I> items, BiFunction<List<I>, Deadline, List<ItemResult<T>>> call, Function<I, T> alone) {

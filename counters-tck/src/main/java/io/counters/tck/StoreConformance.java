@@ -243,6 +243,13 @@ public abstract class StoreConformance {
     }
 
     @Nested
+    class Copies extends CopyContract {
+        Copies() {
+            super(shared);
+        }
+    }
+
+    @Nested
     class Admin extends AdminContract {
         Admin() {
             super(shared);

@@ -323,6 +323,11 @@ final class Link implements Store {
     }
 
     @Override
+    public List<ItemResult<Boolean>> mayHaveMarks(List<Cell> cells, Deadline deadline) {
+        return sendAll(cells, Cell::key, Optional.empty(), some -> server.mayHaveMarks(some, deadline));
+    }
+
+    @Override
     public Page<Mark> marks(String key, long epoch, Optional<String> cursor, Deadline deadline) {
         reach(key, false);
         return send(() -> server.marks(key, epoch, cursor, deadline));

@@ -14,6 +14,7 @@ import io.counters.core.write.IfAbsent;
 import io.counters.core.write.Operation;
 import io.counters.core.write.Value;
 import io.counters.spi.NewCell;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -54,6 +55,28 @@ public final class IdSequences {
                     "The block size of " + subject + " must be at least 1, not " + blockSize);
         }
         return () -> engine.calls().sync(subject, "next", call -> next(call, blockSize));
+    }
+
+    /** The cell holds the highest id that is reserved. */
+    public void advance(String name, long next) {
+        Subject subject = Subject.of(CounterKind.ID_SEQUENCE, name);
+        if (next < 1) {
+            throw new IllegalArgumentException("The next id of " + subject + " must be at least 1, not " + next);
+        }
+        String key = engine.keys().of(Keys.Kind.SEQUENCE, name);
+        Operation<Boolean> raise = Operation.of(
+                draft -> {
+                    if (!draft.within(next - 1, Long.MAX_VALUE)) {
+                        draft.set(next - 1);
+                    }
+                    return true;
+                },
+                now -> blank(key, now));
+        try {
+            engine.calls().sync(subject, "advance", call -> engine.queues().submit(call, key, raise));
+        } finally {
+            forget(name);
+        }
     }
 
     public void forget(String name) {
@@ -102,7 +125,11 @@ public final class IdSequences {
                     }
                     return draft.value();
                 },
-                now -> new IfAbsent.StartFrom<>(new NewCell(key, 0, Map.of(), now, Optional.empty())));
+                now -> blank(key, now));
         return engine.queues().prepare(call, key, reserve).thenApply(Value::get);
+    }
+
+    private static <R> IfAbsent<R> blank(String key, Instant now) {
+        return new IfAbsent.StartFrom<>(new NewCell(key, 0, Map.of(), now, Optional.empty()));
     }
 }

@@ -1,0 +1,43 @@
+package io.counters.core.sharded;
+
+import io.counters.CounterStatus;
+import io.counters.core.store.Keys;
+import io.counters.spi.Cell;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What a copy needs to know of a sharded counter's cells. Each method rejects a head that is damaged. */
+public final class ShardedRecords {
+    private ShardedRecords() {}
+
+    /** Returns the keys of the shards that count, by index. */
+    public static List<String> shardKeys(Keys keys, Cell head) {
+        return Head.of(head).shardKeys(keys, Keys.address(head).name());
+    }
+
+    public static boolean isBeingDeleted(Cell head) {
+        return Head.of(head).status() == CounterStatus.DELETING;
+    }
+
+    /** Returns the head as a reset that is under way will leave it. Any client may finish that at any moment. */
+    public static Cell afterAnyReset(Cell cell) {
+        Head head = Head.of(cell);
+        if (head.status() != CounterStatus.RESETTING) {
+            return cell;
+        }
+        Map<String, String> attributes = new HashMap<>(cell.attributes());
+        attributes.put("resets", Long.toString(head.resets() + 1));
+        attributes.put("opened", "0");
+        attributes.put("status", CounterStatus.AVAILABLE.name());
+        attributes.put("term", Long.toString(head.term() + 1));
+        return new Cell(
+                cell.key(),
+                cell.epoch(),
+                cell.value(),
+                attributes,
+                cell.createdAt(),
+                cell.updatedAt(),
+                cell.expiresAt());
+    }
+}
