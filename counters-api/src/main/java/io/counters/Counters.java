@@ -108,8 +108,8 @@ public interface Counters extends AutoCloseable {
     Subscription onConnectionState(Consumer<ConnectionState> listener);
 
     /**
-     * Tells the listener of failures that no caller sees: polls, cache calls, resumed deletions, and each
-     * record that a listing or sweep passes over.
+     * Tells the listener of failures that no caller sees: polls, cache calls, resumed deletions, clean-up, and each
+     * record that a listing, a sweep or clean-up passes over.
      */
     Subscription onBackgroundError(Consumer<CountersException> listener);
 

@@ -117,7 +117,8 @@ public interface CountersAdmin {
     /**
      * Removes what has expired and what crashed clients left behind, and finishes their resets and deletions. It scans
      * the namespace, each step with its own timeout, and is safe under load. It takes only the counters that this
-     * client's site writes, and passes over a rejected record as {@link #list} does.
+     * client's site writes, leaves alone what an unfinished copy is writing, and passes over a rejected record as
+     * {@link #list} does. Background clean-up does the same little by little.
      *
      * @return the number of records removed
      */

@@ -22,6 +22,7 @@ import io.counters.spi.Deadline;
 import io.counters.spi.Page;
 import io.counters.spi.ReclaimScope;
 import io.counters.spi.Reclaimed;
+import io.counters.spi.ScanListener;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -46,6 +47,11 @@ final class Scans {
     private static final String FIRST_PAGE = "0+16";
     /** Starts a cursor of reclaim once that has passed from the heads to the buckets. */
     private static final String IN_BUCKETS = "buckets:";
+
+    /** Reclaiming visits a head in the scan, for its outline and to trim it. */
+    private static final int READS_PER_HEAD = 3;
+    /** A bucket is also checked for being empty, and its head is read. */
+    private static final int READS_PER_BUCKET = 5;
 
     /** A head or a bucket, with the key of its cell. */
     private record Row(Key id, String key, Record record) {
@@ -92,11 +98,13 @@ final class Scans {
         if (range.startsWith(IN_BUCKETS)) {
             Page<Row> page =
                     scan(layout.bucketSet(), prefix, range.substring(IN_BUCKETS.length()), onDamaged, deadline);
+            ScanListener.tell(onDamaged, READS_PER_BUCKET * page.items().size());
             return new Reclaimed(
                     reclaimBuckets(page.items(), scope, now, onDamaged, deadline),
                     page.next().map(IN_BUCKETS::concat));
         }
         Page<Row> page = scan(layout.set(), prefix, range, onDamaged, deadline);
+        ScanListener.tell(onDamaged, READS_PER_HEAD * page.items().size());
         List<Key> covered = outlines(page.items().stream(), Row::id, deadline).stream()
                 .filter(head -> head.soundCell(onDamaged)
                         .filter(cell -> scope.covers(head.key(), Optional.of(cell)))
@@ -121,7 +129,13 @@ final class Scans {
             Optional<Long> current =
                     covered.getOrDefault(bucket.key(), Optional.empty()).map(Cell::epoch);
             bucket.decode(() -> Layout.bucketEpoch(bucket.record()), onDamaged)
-                    .ifPresent(epoch -> (current.equals(Optional.of(epoch)) ? owned : orphans).add(bucket.id()));
+                    .ifPresent(epoch -> {
+                        if (current.equals(Optional.of(epoch))) {
+                            owned.add(bucket.id());
+                        } else if (scope.coversLeftovers(bucket.key(), epoch)) {
+                            orphans.add(bucket.id());
+                        }
+                    });
         }
         long removed = requests.delete(orphans, Exp.build(Layout.THIS_FORMAT), deadline)
                 + trim(owned, now, deadline, Buckets.dropExpired(now));
@@ -187,6 +201,7 @@ final class Scans {
             }
         };
         requests.scan(layout.namespace(), set, PartitionFilter.range(first, count), collect, deadline);
+        ScanListener.tell(onDamaged, seen.get() - rows.size());
         for (Key id : nameless) {
             String what = "a record is damaged: its bin 'key' is not its key; repair or delete it in the store";
             onDamaged.accept(new DamagedRecord(

@@ -25,6 +25,7 @@ import io.counters.spi.Mark;
 import io.counters.spi.NewCell;
 import io.counters.spi.Page;
 import io.counters.spi.ReclaimScope;
+import io.counters.spi.ScanListener;
 import io.counters.spi.Store;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,6 +37,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -200,6 +202,51 @@ class AerospikeScansTest {
 
         assertThat(asked).isEqualTo(Map.of("absent", Optional.empty(), "replaced", Optional.of(successor)));
         assertThat(records("absent", "replaced")).isEqualTo(before);
+    }
+
+    @Test
+    void leftoversGoOnlyWhenTheScopeSaysSoOfTheirIncarnation() {
+        Cell due = withExpiringMarks("due");
+        Cell early = withExpiringMarks("early");
+        client.delete(null, layout.head("due"));
+        client.delete(null, layout.head("early"));
+
+        reclaim(new ReclaimScope() {
+            @Override
+            public boolean covers(String key, Optional<Cell> cell) {
+                return true;
+            }
+
+            @Override
+            public boolean coversLeftovers(String key, long epoch) {
+                return key.equals(due.key()) && epoch == due.epoch();
+            }
+        });
+
+        assertThat(client.exists(null, firstBucket(due))).isFalse();
+        assertThat(client.exists(null, firstBucket(early))).isTrue();
+    }
+
+    @Test
+    void aListingSaysHowManyRecordsOfOtherPrefixesItRead() {
+        List.of("in", "out1", "out2").forEach(key -> store.create(zero(key), soon()));
+        AtomicInteger unreturned = new AtomicInteger();
+        ScanListener listener = new ScanListener() {
+            @Override
+            public void read(int records) {
+                unreturned.addAndGet(records);
+            }
+
+            @Override
+            public void accept(DamagedRecord record) {
+                record.raise();
+            }
+        };
+
+        List<Cell> listed = all(cursor -> store.readableCells("in", cursor, listener, soon()));
+
+        assertThat(listed).hasSize(1);
+        assertThat(unreturned).hasValue(2);
     }
 
     private Counters atSite(String site) {

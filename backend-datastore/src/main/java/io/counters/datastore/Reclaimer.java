@@ -10,6 +10,7 @@ import io.counters.spi.Deadline;
 import io.counters.spi.Page;
 import io.counters.spi.ReclaimScope;
 import io.counters.spi.Reclaimed;
+import io.counters.spi.ScanListener;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -50,7 +51,11 @@ final class Reclaimer {
                 onDamaged.accept(damaged);
             }
         };
-        return delete(keys.allMarks(prefix), cursor, marks -> dead(marks, scope, now, once, deadline), deadline);
+        return delete(keys.allMarks(prefix), cursor, marks -> {
+            long owners = marks.stream().map(Reclaimer::cellKey).distinct().count();
+            ScanListener.tell(onDamaged, marks.size() + (int) owners);
+            return dead(marks, scope, now, once, deadline);
+        }, deadline);
     }
 
     // The cells are read after the marks, so an epoch that is missing has gone for good.
@@ -65,14 +70,15 @@ final class Reclaimer {
         List<EntityResult> covered =
                 marks.stream().filter(mark -> owners.containsKey(cellKey(mark))).toList();
         return readable(covered, onDamaged).stream()
-                .filter(mark -> isDead(mark.getEntity(), owners.getOrDefault(cellKey(mark), Optional.empty()), now))
+                .filter(mark -> isDead(mark.getEntity(), owners.getOrDefault(cellKey(mark), Optional.empty()), scope, now))
                 .toList();
     }
 
-    private static boolean isDead(Entity mark, Optional<Cell> owner, Instant now) {
-        return owner.isEmpty()
-                || owner.get().epoch() != Keys.markEpoch(mark.getKey())
-                || Layout.mark(mark).isExpired(now);
+    private static boolean isDead(Entity mark, Optional<Cell> owner, ReclaimScope scope, Instant now) {
+        long epoch = Keys.markEpoch(mark.getKey());
+        return owner.filter(cell -> cell.epoch() == epoch).isPresent()
+                ? Layout.mark(mark).isExpired(now)
+                : scope.coversLeftovers(Keys.cellKey(mark.getKey()), epoch);
     }
 
     /** Returns the cell under each mark's key, empty if there is none, and leaves out the keys of damaged cells. */

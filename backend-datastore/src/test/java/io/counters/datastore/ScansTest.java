@@ -102,6 +102,27 @@ class ScansTest {
     }
 
     @Test
+    void leftoversGoOnlyWhenTheScopeSaysSoOfTheirIncarnation() {
+        Cell due = withExpiredMark("due");
+        withExpiredMark("early");
+        console.delete(key("due"), key("early"));
+
+        reclaim(new ReclaimScope() {
+            @Override
+            public boolean covers(String key, Optional<Cell> cell) {
+                return true;
+            }
+
+            @Override
+            public boolean coversLeftovers(String key, long epoch) {
+                return key.equals(due.key()) && epoch == due.epoch();
+            }
+        });
+
+        assertThat(markKeys()).map(Key::getParent).containsExactly(key("early"));
+    }
+
+    @Test
     void aRemovalTakesTheCellAndItsSoundMarksAndLeavesADamagedOne() {
         Cell cell = withExpiredMark("c");
         Key bad = markKey("c", cell.epoch() + "/task");

@@ -5,6 +5,7 @@ import io.counters.spi.DamagedRecord;
 import io.counters.spi.Deadline;
 import io.counters.spi.ReclaimScope;
 import io.counters.spi.Reclaimed;
+import io.counters.spi.ScanListener;
 import io.etcd.jetcd.KeyValue;
 import io.etcd.jetcd.kv.TxnResponse;
 import io.etcd.jetcd.op.Op;
@@ -101,6 +102,7 @@ record Cleanup(EtcdConnection connection, Keys keys, StoredCellReader cells, Rem
         }
         Set<String> covered =
                 owners.values().stream().map(Keys.Owner::key).collect(Collectors.toCollection(HashSet::new));
+        ScanListener.tell(onDamaged, entries.size() + covered.size());
         // Read after the page: an incarnation that is missing by then has gone for ever.
         Map<String, Cell> living = cells.read(
                 Set.copyOf(covered),
@@ -113,8 +115,11 @@ record Cleanup(EtcdConnection connection, Keys keys, StoredCellReader cells, Rem
         List<KeyValue> dead = new ArrayList<>();
         owners.forEach((entry, owner) -> {
             Cell cell = living.get(owner.key());
+            boolean leftover = cell == null || cell.epoch() != owner.epoch();
             if (covered.contains(owner.key())
-                    && (cell == null || cell.epoch() != owner.epoch() || isExpiredMark(entry, owner, now, onDamaged))) {
+                    && (leftover
+                            ? scope.coversLeftovers(owner.key(), owner.epoch())
+                            : isExpiredMark(entry, owner, now, onDamaged))) {
                 dead.add(entry);
             }
         });

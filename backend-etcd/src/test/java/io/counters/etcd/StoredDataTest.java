@@ -13,7 +13,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.counters.StoreRejectedException;
 import io.counters.spi.Cell;
+import io.counters.spi.DamagedRecord;
 import io.counters.spi.NewCell;
+import io.counters.spi.ReclaimScope;
 import io.counters.spi.Store;
 import java.time.Instant;
 import java.util.List;
@@ -67,6 +69,34 @@ class StoredDataTest {
 
             assertThat(rawKeys("/counters/cells/" + cell.key())).isEmpty();
             assertThat(rawKeys("/counters/records/" + cell.key())).isEmpty();
+        }
+    }
+
+    @Test
+    void leftoversGoOnlyWhenTheScopeSaysSoOfTheirIncarnation() {
+        try (Store store = open(ETCD.get().uri())) {
+            Cell due = createCell(store, 1);
+            Cell early = createCell(store, 1);
+            ReclaimScope scope = new ReclaimScope() {
+            @Override
+            public boolean covers(String key, Optional<Cell> cell) {
+                return true;
+            }
+
+            @Override
+            public boolean coversLeftovers(String key, long epoch) {
+                return key.equals(due.key()) && epoch == due.epoch();
+            }
+        };
+
+            for (Cell cell : List.of(due, early)) {
+                store.apply(add(cell, 1, 1), soon());
+                ETCD.get().etcdctl("del", "--prefix", part(cell, ""));
+                store.reclaimWithin(cell.key(), scope, Instant.now(), Optional.empty(), DamagedRecord::raise, soon());
+            }
+
+            assertThat(rawKeys("/counters/records/" + due.key())).isEmpty();
+            assertThat(rawKeys("/counters/records/" + early.key())).isNotEmpty();
         }
     }
 

@@ -120,6 +120,12 @@ final class Layout {
                 () -> StoredFormat.decode(() -> parseMark(column, epoch)));
     }
 
+    /** Returns the incarnation of a column that {@link #mark} can read. */
+    static long markEpoch(org.apache.hadoop.hbase.Cell column) {
+        return Long.parseLong(StoredFormat.parseFields(Bytes.toString(CellUtil.cloneValue(column)))
+                .get("epoch"));
+    }
+
     private static Optional<Mark> parseMark(org.apache.hadoop.hbase.Cell column, long epoch) {
         Map<String, String> fields = StoredFormat.parseFields(Bytes.toString(CellUtil.cloneValue(column)));
         String result = fields.get("result");

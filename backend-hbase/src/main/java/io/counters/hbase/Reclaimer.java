@@ -4,6 +4,7 @@ import io.counters.spi.DamagedRecord;
 import io.counters.spi.Deadline;
 import io.counters.spi.ReclaimScope;
 import io.counters.spi.Reclaimed;
+import io.counters.spi.ScanListener;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -39,6 +40,7 @@ final class Reclaimer {
                 .addFamily(Layout.MARK_FAMILY)
                 .setMaxResultsPerColumnFamily(1);
         List<Result> found = rows.scan(withMarks, deadline);
+        ScanListener.tell(onDamaged, 2 * found.size());
         long removed = 0;
         for (Result result : found) {
             byte[] row = result.getRow();
@@ -50,7 +52,11 @@ final class Reclaimer {
             Result page = rows.readMarks(row, Arrays.equals(row, from.row) ? from.mark : new byte[0], deadline);
             List<Cell> marks = page.isEmpty() ? List.of() : page.listCells();
             Optional<Row> cell = owner.get().cell();
-            List<Cell> dead = cell.isPresent() ? dead(cell.get(), marks, now, deadline) : orphans(row, marks, deadline);
+            ScanListener.tell(onDamaged, marks.size());
+            String key = owner.get().key();
+            List<Cell> dead = cell.isPresent()
+                    ? dead(cell.get(), marks, now, deadline)
+                    : orphans(key, row, marks, deadline);
             removed += delete(row, dead, deadline);
             Optional<String> more = Cursor.afterFullPage(page);
             if (more.isPresent()) {
@@ -70,7 +76,7 @@ final class Reclaimer {
     private List<Cell> dead(Row cell, List<Cell> marks, Instant now, Deadline deadline) {
         Predicate<Cell> isDead = column -> Layout.mark(column, cell.cell().epoch())
                 .map(mark -> mark.isExpired(now))
-                .orElse(true);
+                .orElseGet(() -> scope.coversLeftovers(cell.cell().key(), Layout.markEpoch(column)));
         List<Cell> dead = readable(marks).stream()
                 .filter(isDead)
                 .filter(column -> column.getTimestamp() <= cell.timestamp())
@@ -81,8 +87,10 @@ final class Reclaimer {
         return older.size() == dead.size() || rounds.run(Rows.restamp(cell), deadline) ? dead : older;
     }
 
-    private List<Cell> orphans(byte[] row, List<Cell> marks, Deadline deadline) {
-        List<Cell> orphans = readable(marks);
+    private List<Cell> orphans(String key, byte[] row, List<Cell> marks, Deadline deadline) {
+        List<Cell> orphans = readable(marks).stream()
+                .filter(column -> scope.coversLeftovers(key, Layout.markEpoch(column)))
+                .toList();
         boolean createdMeanwhile = !rows.readCell(row, deadline).isEmpty();
         return createdMeanwhile ? List.of() : orphans;
     }

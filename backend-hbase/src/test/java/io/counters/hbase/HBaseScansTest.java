@@ -104,6 +104,30 @@ class HBaseScansTest {
     }
 
     @Test
+    void leftoversGoOnlyWhenTheScopeSaysSoOfTheirIncarnation() {
+        createWithExpiredMark("due");
+        createWithExpiredMark("early");
+        Cell due = create("due");
+        deleteCellByHand("due");
+        deleteCellByHand("early");
+
+        reclaim(new ReclaimScope() {
+            @Override
+            public boolean covers(String key, Optional<Cell> cell) {
+                return true;
+            }
+
+            @Override
+            public boolean coversLeftovers(String key, long epoch) {
+                return key.equals(due.key()) && epoch == due.epoch();
+            }
+        });
+
+        assertThat(dump(row("due"))).isEmpty();
+        assertThat(dump(row("early"))).hasSize(1);
+    }
+
+    @Test
     void aStoreThatIsClosedHalfwayDoesNotBlameARecord() {
         createWithExpiredMark("a");
 

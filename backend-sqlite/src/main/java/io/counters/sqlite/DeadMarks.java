@@ -4,7 +4,6 @@ import io.counters.StoreRejectedException;
 import io.counters.spi.Cell;
 import io.counters.spi.DamagedRecord;
 import io.counters.spi.ReclaimScope;
-import io.counters.sqlite.Tables.Place;
 import io.counters.sqlite.Tables.PlacedMark;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -20,11 +19,11 @@ final class DeadMarks {
     private DeadMarks() {}
 
     /** Returns the dead ones of a page, leaving out those of damaged cells and of keys outside the scope. */
-    static Scan<Place> among(Scan<PlacedMark> page, ReclaimScope scope, Instant now, Session session)
+    static Scan<PlacedMark> among(Scan<PlacedMark> page, ReclaimScope scope, Instant now, Session session)
             throws SQLException {
         Map<String, List<PlacedMark>> byKey = page.sound().stream()
                 .collect(Collectors.groupingBy(found -> found.place().key(), TreeMap::new, Collectors.toList()));
-        List<Place> dead = new ArrayList<>();
+        List<PlacedMark> dead = new ArrayList<>();
         List<DamagedRecord> damaged = new ArrayList<>(page.damaged());
         for (Map.Entry<String, List<PlacedMark>> marks : byKey.entrySet()) {
             Optional<Cell> cell;
@@ -36,10 +35,10 @@ final class DeadMarks {
             }
             if (scope.covers(marks.getKey(), cell)) {
                 marks.getValue().stream()
-                        .filter(found -> found.mark().isExpired(now)
-                                || cell.isEmpty()
-                                || cell.get().epoch() != found.place().epoch())
-                        .forEach(found -> dead.add(found.place()));
+                        .filter(found -> cell.isPresent() && cell.get().epoch() == found.place().epoch()
+                                ? found.mark().isExpired(now)
+                                : scope.coversLeftovers(marks.getKey(), found.place().epoch()))
+                        .forEach(dead::add);
             }
         }
         return new Scan<>(dead, damaged, page.next());

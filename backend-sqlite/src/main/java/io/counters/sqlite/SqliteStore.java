@@ -16,10 +16,12 @@ import io.counters.spi.Outcome;
 import io.counters.spi.Page;
 import io.counters.spi.ReclaimScope;
 import io.counters.spi.Reclaimed;
+import io.counters.spi.ScanListener;
 import io.counters.spi.Snapshot;
 import io.counters.spi.Store;
 import io.counters.sqlite.Database.Work;
 import io.counters.sqlite.Tables.Place;
+import io.counters.sqlite.Tables.PlacedMark;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
@@ -35,6 +37,8 @@ import javax.sql.DataSource;
 public final class SqliteStore implements Store {
     /** Enough to make the sync a small part of a transaction, and few enough that other processes get their turn. */
     private static final int BATCH_SIZE = 200;
+
+    private static final int MARKS_PER_DELETION = 100;
 
     private final String location;
     private final Database database;
@@ -225,20 +229,40 @@ public final class SqliteStore implements Store {
             Optional<String> cursor,
             Consumer<DamagedRecord> onDamaged,
             Deadline deadline) {
-        if (database.isBlank(deadline)) {
-            return new Reclaimed(0, Optional.empty());
-        }
         Place from = cursor.map(Place::ofCursor).orElse(Place.first(prefix));
-        Scan<Place> removed = writes.write(deadline, session -> {
-            Scan<Place> dead = DeadMarks.among(Tables.marksUnder(session, prefix, from), scope, now, session);
-            for (Place place : dead.sound()) {
-                Tables.deleteMark(session, place);
-            }
-            return dead;
+        // Found in a read and deleted a few at a time, since a write holds up every other.
+        Scan<PlacedMark> dead = database.read(deadline, Scan.empty(), session -> {
+            Scan<PlacedMark> page = Tables.marksUnder(session, prefix, from);
+            long cells = page.sound().stream().map(mark -> mark.place().key()).distinct().count();
+            ScanListener.tell(onDamaged, page.sound().size() + (int) cells);
+            return DeadMarks.among(page, scope, now, session);
         });
-        // Only now, since another caller's thread may have run the transaction.
-        removed.damaged().forEach(onDamaged);
-        return new Reclaimed(removed.sound().size(), removed.next());
+        dead.damaged().forEach(onDamaged);
+        long removed = 0;
+        for (int start = 0; start < dead.sound().size(); start += MARKS_PER_DELETION) {
+            List<PlacedMark> some = dead.sound().subList(start, Math.min(dead.sound().size(), start + MARKS_PER_DELETION));
+            try {
+                removed += writes.write(deadline, deleting(some));
+            } catch (StoreUnavailableException | StoreRejectedException e) {
+                if (start == 0) {
+                    throw e;
+                }
+                // Some have gone, so this call must not report that nothing was written.
+                return new Reclaimed(removed, Optional.of(some.get(0).place().cursor()));
+            }
+        }
+        ScanListener.tell(onDamaged, dead.sound().size());
+        return new Reclaimed(removed, dead.next());
+    }
+
+    private static Work<Integer> deleting(List<PlacedMark> marks) {
+        return session -> {
+            int deleted = 0;
+            for (PlacedMark mark : marks) {
+                deleted += Tables.deleteMark(session, mark);
+            }
+            return deleted;
+        };
     }
 
     @Override

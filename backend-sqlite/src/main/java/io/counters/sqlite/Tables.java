@@ -175,9 +175,14 @@ final class Tables {
         return text + '\0';
     }
 
-    static void deleteMark(Session session, Place place) throws SQLException {
-        String sql = "DELETE FROM counters_marks WHERE key = ? AND epoch = ? AND name = ?";
-        session.update(sql, place.key(), place.epoch(), place.name());
+    /** Deletes a mark, unless it has been written anew since it was read, and returns how many went. */
+    static int deleteMark(Session session, PlacedMark read) throws SQLException {
+        Place place = read.place();
+        String where = " FROM counters_marks WHERE key = ? AND epoch = ? AND name = ?";
+        List<Row> rows = session.query("SELECT " + MARK + where, place.key(), place.epoch(), place.name());
+        return rows.stream().map(Tables::toMark).anyMatch(read.mark()::equals)
+                ? session.update("DELETE" + where, place.key(), place.epoch(), place.name())
+                : 0;
     }
 
     /** Deletes a page of one incarnation's marks, and returns how many there were. */

@@ -124,6 +124,27 @@ class SqliteDamageTest {
         assertThat(reclaim((key, cell) -> cell.isEmpty())).isEqualTo(1);
     }
 
+    @Test
+    void leftoversGoOnlyWhenTheScopeSaysSoOfTheirIncarnation() throws SQLException {
+        Sql.run(file, """
+                DELETE FROM counters_cells WHERE key <> 'p/a';
+                UPDATE counters_cells SET epoch = 2""");
+
+        reclaim(new ReclaimScope() {
+            @Override
+            public boolean covers(String key, Optional<Cell> cell) {
+                return true;
+            }
+
+            @Override
+            public boolean coversLeftovers(String key, long epoch) {
+                return key.equals("p/c") && epoch == 1;
+            }
+        });
+
+        assertThat(Sql.rows(file, "SELECT key FROM counters_marks")).containsExactly("p/a", "p/b");
+    }
+
     private List<String> list() {
         List<String> keys = new ArrayList<>();
         Optional<String> cursor = START;

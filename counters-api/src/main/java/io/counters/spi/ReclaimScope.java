@@ -17,4 +17,12 @@ public interface ReclaimScope {
      * @param cell the cell that has the key now, of whichever epoch, or empty if there is none
      */
     boolean covers(String key, Optional<Cell> cell);
+
+    /**
+     * Returns whether what is left of this incarnation, which is not the key's cell, may be removed yet. The store asks
+     * for each such leftover of a key that is covered. It does no I/O.
+     */
+    default boolean coversLeftovers(String key, long epoch) {
+        return true;
+    }
 }

@@ -138,7 +138,8 @@ public interface Store extends AutoCloseable {
     /**
      * As {@link #reclaim}, but it writes nothing for a key that the scope leaves out. A record that cannot be read goes
      * to {@code onDamaged}, on the calling thread; all that belongs to it is left alone, and the scan carries on. The
-     * default is {@link #reclaim}, which is safe only on a store that does not replicate between sites.
+     * default is {@link #reclaim}, which is safe only on a store that does not replicate between sites. See also
+     * {@link ScanListener}.
      */
     default Reclaimed reclaimWithin(
             String prefix,

@@ -9,6 +9,7 @@ import io.counters.CountersAdmin;
 import io.counters.LatchDescription;
 import io.counters.LatchNotFoundException;
 import io.counters.core.atomic.IdSequences;
+import io.counters.core.cleanup.Sweep;
 import io.counters.core.copy.Copy;
 import io.counters.core.copy.Namespaces;
 import io.counters.core.copy.Side;
@@ -147,6 +148,6 @@ record Admin(Engine engine, Subject namespace, IdSequences sequences, ShardedCou
 
     @Override
     public long sweep() {
-        return new Sweep(engine, namespace, sharded, latches).run();
+        return Sweep.run(engine, namespace, sharded, latches);
     }
 }

@@ -75,8 +75,9 @@ public final class DistributedCounters {
 
         /**
          * Takes {@code COUNTERS_URI}, {@code _NAMESPACE}, {@code _SITE}, {@code _TIMEOUT}, {@code _FAIL_FAST},
-         * {@code _POLL_INTERVAL} and {@code _CACHE} where they are set. Any other {@code COUNTERS_} variable is an {@link #option}, so that
-         * {@code COUNTERS_TLS_CA} sets {@code tls-ca}.
+         * {@code _POLL_INTERVAL}, {@code _CLEAN_UP_EVERY}, {@code _CLEAN_UP_SHARED} and {@code _CACHE} where they are
+         * set. Any other {@code COUNTERS_} variable is an {@link #option}, so that {@code COUNTERS_TLS_CA} sets
+         * {@code tls-ca}.
          */
         public Builder fromEnvironment() {
             Environment.configure(this, System.getenv());
@@ -134,6 +135,39 @@ public final class DistributedCounters {
         /** Sets the longest pause between a waiter's reads, on a store that cannot watch: 250 ms unless set. */
         public Builder pollInterval(Duration longest) {
             settings.pollInterval = Settings.checked("The poll interval", longest);
+            return this;
+        }
+
+        /**
+         * Sets how often background clean-up starts over. One client of a namespace and site at a time removes what
+         * expired, or was orphaned, more than half this long ago, so keep that well above the clock skew and any
+         * replication lag. A client does nothing for its first interval. From 100 ms to 30 days; 10 minutes unless set.
+         */
+        public Builder cleanUpEvery(Duration interval) {
+            settings.cleanUpInterval = Optional.of(Settings.checkedCleanUpInterval(interval));
+            return this;
+        }
+
+        /**
+         * Keeps this client out of background clean-up: it removes nothing unasked, and its clock is no check on the
+         * clients that do.
+         */
+        public Builder noCleanUp() {
+            settings.cleanUpInterval = Optional.empty();
+            return this;
+        }
+
+        /**
+         * Has a client with a {@link #site} clean up counters and their keys, and not only its site's latches. Set it at
+         * the one site that writes the counters: anywhere else it could take half-replicated work for leftovers. A client
+         * with no site cleans them anyway.
+         */
+        public Builder cleanUpShared() {
+            return cleanUpShared(true);
+        }
+
+        Builder cleanUpShared(boolean on) {
+            settings.cleanUpShared = on;
             return this;
         }
 

@@ -37,6 +37,10 @@ final class Environment {
             case "TIMEOUT" -> builder.timeout(DurationText.parse(value));
             case "POLL_INTERVAL" -> builder.pollInterval(DurationText.parse(value));
             case "FAIL_FAST" -> builder.failFast(flag(value));
+            case "CLEAN_UP_EVERY" ->
+                DurationText.parseOrOff(value, DurationText::parse)
+                        .ifPresentOrElse(builder::cleanUpEvery, builder::noCleanUp);
+            case "CLEAN_UP_SHARED" -> builder.cleanUpShared(flag(value));
             case "CACHE" -> builder.cache(value);
             default -> {
                 if (!SERVICE_LINK.matcher(name).matches()) {

@@ -5,39 +5,34 @@ import io.counters.core.atomic.IdSequences;
 import io.counters.core.call.Calls;
 import io.counters.core.call.Context;
 import io.counters.core.call.StoreHealth;
-import io.counters.core.latch.Latches;
+import io.counters.core.cleanup.Cleaner;
 import io.counters.core.meter.Meters;
 import io.counters.core.sharded.LocalCache;
-import io.counters.core.sharded.ShardedCounters;
-import io.counters.core.store.CellAccess;
 import io.counters.core.store.Keys;
-import io.counters.core.store.Listings;
 import io.counters.core.store.Requests;
-import io.counters.core.store.Site;
 import io.counters.core.text.Subject;
 import io.counters.core.thread.Callbacks;
 import io.counters.core.thread.Scheduler;
-import io.counters.core.write.CellQueues;
-import io.counters.core.write.CellReads;
 import io.counters.core.write.Engine;
-import io.counters.core.write.Operation;
 import io.counters.spi.Cache;
 import io.counters.spi.Store;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Wires the layers of one client together, and closes them in order. */
+/** Opens one client, and closes its layers in order. */
 final class Lifecycle {
     private final Engine engine;
     private final Callbacks callbacks;
+    private final Optional<Cleaner> cleaner;
     private final Runnable closeOwned;
     private final AtomicBoolean closing = new AtomicBoolean();
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
-    private Lifecycle(Engine engine, Callbacks callbacks, Runnable closeOwned) {
+    private Lifecycle(Engine engine, Callbacks callbacks, Optional<Cleaner> cleaner, Runnable closeOwned) {
         this.engine = engine;
         this.callbacks = callbacks;
+        this.cleaner = cleaner;
         this.closeOwned = closeOwned;
     }
 
@@ -50,36 +45,27 @@ final class Lifecycle {
         Keys keys = new Keys(settings.namespace);
         Callbacks callbacks = new Callbacks(scheduler);
         StoreHealth health = new StoreHealth(context, callbacks, settings.failFast);
-        Requests requests = new Requests(store, context, health, keys, settings.backoff);
-        Calls calls = new Calls(context, health, callbacks, settings.maxQueuedCalls);
-        Subject namespace = Subject.namespace(settings.namespace);
-        Site site = settings.site.map(Site::new).orElse(Site.DEFAULT);
-        CellQueues queues = new CellQueues(context, requests, site);
-        CellAccess cells = new CellAccess(
-                requests,
-                calls,
-                context,
-                (call, key) -> queues.prepare(call, key, Operation.find()).thenApply(Optional::isEmpty));
-        Listings listings = new Listings(namespace, site, requests, calls, health, context);
-        Engine engine = new Engine(
-                context,
+        Wiring wiring = new Wiring(
+                Subject.namespace(settings.namespace),
                 keys,
-                site,
-                calls,
-                queues,
-                new CellReads(context, requests, site),
-                cells,
-                listings,
-                requests,
-                health);
+                settings.site,
+                new Requests(store, context, health, keys, settings.backoff),
+                callbacks,
+                settings.maxQueuedCalls,
+                cache.orElseGet(() -> new LocalCache(context)),
+                settings.pollInterval);
+        Engine engine = wiring.engine(context, health);
+        boolean cleansCounters = settings.cleanUpShared || settings.site.isEmpty();
+        Optional<Cleaner> cleaner = settings.cleanUpInterval.map(interval ->
+                Cleaner.start(engine, wiring.namespace(), interval, cleansCounters, wiring.forCleaner(context)));
         return new Client(
                 engine,
-                namespace,
+                wiring.namespace(),
                 settings.latchDefaults,
                 new IdSequences(engine),
-                new ShardedCounters(engine, cache.orElseGet(() -> new LocalCache(context))),
-                new Latches(engine, namespace, settings.site.isPresent(), settings.pollInterval),
-                new Lifecycle(engine, callbacks, closeOwned)::close);
+                wiring.sharded(engine),
+                wiring.latches(engine),
+                new Lifecycle(engine, callbacks, cleaner, closeOwned)::close);
     }
 
     private void close() {
@@ -88,6 +74,7 @@ final class Lifecycle {
 
     /** Returns whether this call was the one that released the client. */
     private boolean finishAndRelease() {
+        cleaner.ifPresent(Cleaner::stop);
         engine.calls().close();
         boolean first = !closing.getAndSet(true);
         if (first) {

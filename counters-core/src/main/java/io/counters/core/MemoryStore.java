@@ -13,6 +13,7 @@ import io.counters.spi.Page;
 import io.counters.spi.Receipts;
 import io.counters.spi.ReclaimScope;
 import io.counters.spi.Reclaimed;
+import io.counters.spi.ScanListener;
 import io.counters.spi.Snapshot;
 import io.counters.spi.Store;
 import java.time.Instant;
@@ -160,6 +161,9 @@ public final class MemoryStore implements Store {
             Consumer<DamagedRecord> onDamaged,
             Deadline deadline) {
         Page<Entry> page = page(entries, prefix, cursor);
+        ScanListener.tell(
+                onDamaged,
+                page.items().stream().mapToInt(entry -> 1 + entry.marks.size()).sum());
         long removed = page.items().stream()
                 .filter(entry -> scope.covers(entry.record.cell().key(), Optional.of(entry.record.cell())))
                 .mapToLong(entry -> entry.purge(now))

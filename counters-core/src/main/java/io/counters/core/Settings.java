@@ -17,6 +17,8 @@ import java.util.random.RandomGenerator;
 /** What a builder collects for its client, with the defaults. A client reads it only while it is being made. */
 final class Settings {
     private static final Duration LONGEST = Duration.ofDays(1);
+    private static final Duration SHORTEST_CLEAN_UP_INTERVAL = Duration.ofMillis(100);
+    private static final Duration LONGEST_CLEAN_UP_INTERVAL = Duration.ofDays(30);
 
     String namespace = "default";
     Optional<String> site = Optional.empty();
@@ -28,6 +30,8 @@ final class Settings {
     MeterRegistry registry = new CompositeMeterRegistry();
     boolean tagNames;
     boolean failFast;
+    Optional<Duration> cleanUpInterval = Optional.of(Duration.ofMinutes(10));
+    boolean cleanUpShared;
     Clock clock = Clock.systemUTC();
 
     // Only a simulation replaces these two.
@@ -39,5 +43,13 @@ final class Settings {
             throw new IllegalArgumentException(setting + " must be from 1 ms to a day, but is " + duration);
         }
         return duration;
+    }
+
+    static Duration checkedCleanUpInterval(Duration interval) {
+        if (interval.compareTo(SHORTEST_CLEAN_UP_INTERVAL) < 0 || interval.compareTo(LONGEST_CLEAN_UP_INTERVAL) > 0) {
+            throw new IllegalArgumentException("The clean-up interval must be from 100 ms to 30 days, but is "
+                    + interval + "; to have none, use noCleanUp() or the value off");
+        }
+        return interval;
     }
 }

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,6 +53,30 @@ class ConfigurationTest {
     void aSwitchThatIsNeitherOnNorOffIsNamed() {
         assertThatThrownBy(() -> from(Map.of("COUNTERS_FAIL_FAST", "maybe")))
                 .hasMessageContainingAll("COUNTERS_FAIL_FAST", "true or false");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"200ms, 200", "' 10 M ', 600000", "7d, 604800000", "off,", "' OFF ',", "false,"})
+    void theCleanUpIntervalIsADurationOrOff(String text, Long millis) {
+        settings.cleanUpInterval = Optional.of(Duration.ofSeconds(1));
+        from(Map.of("COUNTERS_CLEAN_UP_EVERY", text));
+        assertThat(settings.cleanUpInterval.map(Duration::toMillis)).isEqualTo(Optional.ofNullable(millis));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0", "99ms", "31d", "never", "-1m"})
+    void anyOtherCleanUpIntervalNamesItsVariableAndTheWayToHaveNone(String text) {
+        assertThatThrownBy(() -> from(Map.of("COUNTERS_CLEAN_UP_EVERY", text)))
+                .hasMessageStartingWith("COUNTERS_CLEAN_UP_EVERY: ")
+                .hasMessageEndingWith(" off");
+    }
+
+    @Test
+    void theEnvironmentSwitchesSharedCleanUpBothWays() {
+        from(Map.of("COUNTERS_CLEAN_UP_SHARED", " True"));
+        assertThat(settings.cleanUpShared).isTrue();
+        from(Map.of("COUNTERS_CLEAN_UP_SHARED", "off"));
+        assertThat(settings.cleanUpShared).isFalse();
     }
 
     @Test

@@ -103,6 +103,7 @@ class MetersTest {
                 last = counters.atomicLong("n").addAsync(1);
             }
             assertThat(gauge("counters.queue.depth")).isEqualTo(10);
+            assertThat(gauge("counters.queue.capacity")).isEqualTo(16_384);
             gate.countDown();
             assertThat(last.join()).isEqualTo(10);
         }

@@ -21,6 +21,8 @@ import org.springframework.boot.convert.DurationStyle;
  * @param timeout Limit on each call, retries included. 10s unless set.
  * @param failFast Whether calls throw at once while the store is known to be down.
  * @param pollInterval Longest pause between a waiter's reads, on a store that cannot watch. 250ms unless set.
+ * @param cleanUpEvery Interval of background clean-up, or off. 10m unless set.
+ * @param cleanUpShared Whether a client with a site cleans up counters too. Set it at the one site that writes them.
  * @param maxQueuedCalls Cap on the asynchronous calls under way. 16384 unless set.
  * @param cache URI of a shared cache for sums, such as memcached://127.0.0.1:11211.
  * @param tagMetersWithNames Whether to tag the timer of calls with each counter's name.
@@ -33,6 +35,8 @@ record CountersProperties(
         @Nullable String timeout,
         @DefaultValue("false") boolean failFast,
         @Nullable String pollInterval,
+        @Nullable String cleanUpEvery,
+        @DefaultValue("false") boolean cleanUpShared,
         @Nullable Integer maxQueuedCalls,
         @Nullable String cache,
         @DefaultValue("false") boolean tagMetersWithNames) {
@@ -43,6 +47,8 @@ record CountersProperties(
             "timeout",
             "fail-fast",
             "poll-interval",
+            "clean-up-every",
+            "clean-up-shared",
             "max-queued-calls",
             "cache",
             "tag-meters-with-names");
@@ -53,6 +59,14 @@ record CountersProperties(
         set("site", site, builder::site);
         set("timeout", timeout, text -> builder.timeout(duration(text)));
         set("poll-interval", pollInterval, text -> builder.pollInterval(duration(text)));
+        set(
+                "clean-up-every",
+                cleanUpEvery,
+                text -> DurationText.parseOrOff(text, CountersProperties::duration)
+                        .ifPresentOrElse(builder::cleanUpEvery, builder::noCleanUp));
+        if (cleanUpShared) {
+            builder.cleanUpShared();
+        }
         set("cache", cache, builder::cache);
         Optional.ofNullable(maxQueuedCalls).ifPresent(builder::maxQueuedCalls);
         builder.failFast(failFast);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.counters.AtomicLongOptions;
 import io.counters.Counters;
 import io.counters.core.DistributedCounters;
 import io.counters.core.MemoryStore;
@@ -15,6 +16,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.actuate.health.HealthIndicator;
 import org.springframework.boot.actuate.health.Status;
@@ -45,6 +47,28 @@ class CountersAutoConfigurationTest {
                                     .count())
                             .isEqualTo(1);
                 });
+    }
+
+    @Test
+    void cleanUpFollowsItsProperties() {
+        ApplicationContextRunner metered =
+                runner.withPropertyValues("counters.uri=memory:").withBean(SimpleMeterRegistry.class);
+        metered.withPropertyValues(
+                        "counters.site=eu", "counters.clean-up-every=100 MS", "counters.clean-up-shared=true")
+                .run(context -> {
+                    context.getBean(Counters.class)
+                            .atomicLong("n", AtomicLongOptions.defaults().withExpireAfterCreate(Duration.ofMillis(200)))
+                            .increment();
+                    MeterRegistry registry = context.getBean(MeterRegistry.class);
+                    await().until(() -> registry.get("counters.cleanup.removed").counter().count() == 1);
+                });
+        metered.withPropertyValues("counters.clean-up-every=Off")
+                .run(context -> assertThat(context.getBean(MeterRegistry.class)
+                                .find("counters.cleanup.removed")
+                                .counter())
+                        .isNull());
+        metered.withPropertyValues("counters.clean-up-every=often")
+                .run(context -> assertThat(context).getFailure().hasMessageContaining("counters.clean-up-every"));
     }
 
     @Test

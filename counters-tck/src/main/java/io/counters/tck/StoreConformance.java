@@ -243,6 +243,13 @@ public abstract class StoreConformance {
     }
 
     @Nested
+    class CleanUp extends CleanUpContract {
+        CleanUp() {
+            super(shared);
+        }
+    }
+
+    @Nested
     class Copies extends CopyContract {
         Copies() {
             super(shared);

@@ -3,6 +3,7 @@ package io.counters.core.call;
 import io.counters.CountersException;
 import io.counters.core.thread.Callbacks;
 import io.counters.core.thread.Ticker;
+import io.micrometer.core.instrument.Tags;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -29,6 +30,8 @@ final class AsyncCalls {
         this.maxQueued = maxQueued;
         this.room = new Semaphore(maxQueued);
         this.watchdog = new Ticker(context.scheduler(), tickNanos, () -> !pending.isEmpty(), this::expire);
+        context.meters()
+                .gauge("counters.queue.capacity", "The cap on queued asynchronous calls", Tags.empty(), () -> maxQueued);
     }
 
     /** Starts a call. {@code onEnd} runs once, with the failure if there is one. */

@@ -6,6 +6,8 @@ import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -32,5 +34,21 @@ public final class DurationText {
         }
         BigDecimal millis = new BigDecimal(duration.group(1)).multiply(BigDecimal.valueOf(unit));
         return Duration.ofMillis(millis.setScale(0, RoundingMode.HALF_UP).longValueExact());
+    }
+
+    /**
+     * Returns nothing for {@code off} in any case, or for {@code false}, which is what YAML makes of it.
+     *
+     * @throws IllegalArgumentException if the text is anything else that {@code parser} refuses
+     */
+    public static Optional<Duration> parseOrOff(String text, Function<String, Duration> parser) {
+        if (text.strip().equalsIgnoreCase("off") || text.strip().equalsIgnoreCase("false")) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(parser.apply(text));
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(e.getMessage() + ", nor is it off", e);
+        }
     }
 }

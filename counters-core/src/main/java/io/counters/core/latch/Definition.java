@@ -67,6 +67,10 @@ record Definition(
         return new NewCell(key, count, attributes, now, expiry);
     }
 
+    static String homeOf(Cell cell) {
+        return cell.attribute(HOME);
+    }
+
     static boolean wasCreatedBy(Cell cell, String creator) {
         return cell.attribute(CREATOR).equals(creator);
     }

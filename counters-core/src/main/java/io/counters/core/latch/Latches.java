@@ -11,6 +11,7 @@ import io.counters.LatchOptions;
 import io.counters.core.call.Call;
 import io.counters.core.store.Expiry;
 import io.counters.core.store.Keys;
+import io.counters.core.store.Site;
 import io.counters.core.text.Subject;
 import io.counters.core.text.Text;
 import io.counters.core.write.Engine;
@@ -230,14 +231,25 @@ public final class Latches {
         });
     }
 
-    /** Removes a cell of this site's whose XDC latch is gone, and returns whether it did. */
-    public boolean sweepPart(Cell part) {
+    /** Returns whether the XDC latch with this head has a lifetime. */
+    public static boolean canExpire(Cell head) {
+        return Definition.of(head, LatchLevel.XDC).lifetime().isPresent();
+    }
+
+    /** Returns whether this site created the XDC latch with this head. */
+    public static boolean isAtHome(Cell head, Site site) {
+        return Definition.homeOf(head).equals(site.name());
+    }
+
+    /** Removes a cell of this site's whose XDC latch is gone, if it {@code mayGo}, and returns whether it did. */
+    public boolean sweepPart(Cell part, Predicate<Cell> mayGo) {
         String name = Keys.address(part).name();
         return engine.calls().blocking(subject(name), "sweep", call -> {
             boolean orphan = engine.cells()
-                    .read(call, key(LatchLevel.XDC, name))
-                    .filter(head -> Parts.belongsTo(part, head))
-                    .isEmpty();
+                            .read(call, key(LatchLevel.XDC, name))
+                            .filter(head -> Parts.belongsTo(part, head))
+                            .isEmpty()
+                    && mayGo.test(part);
             if (orphan) {
                 engine.cells().delete(call, part);
             }

@@ -12,6 +12,7 @@ import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -105,6 +106,24 @@ public final class Meters {
                 .description(description)
                 .tags(common.and(tags))
                 .register(registry));
+    }
+
+    public void secondsGauge(String name, String description, Supplier<Number> value) {
+        gauges.add(Gauge.builder(name, value)
+                .description(description)
+                .baseUnit("seconds")
+                .tags(common)
+                .register(registry));
+    }
+
+    /** Returns a counter that shows from now on, at zero, so that its first rise is one. */
+    public Counter counter(String name, String description) {
+        return Counter.builder(name).description(description).tags(common).register(registry);
+    }
+
+    /** Returns meters that record nothing. */
+    public static Meters none() {
+        return new Meters(new CompositeMeterRegistry(), "", "", false);
     }
 
     /** Removes the gauges, which would otherwise keep the client alive and hide its successor's. */

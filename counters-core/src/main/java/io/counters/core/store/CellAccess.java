@@ -77,6 +77,12 @@ public final class CellAccess {
         return Optional.ofNullable(read(call, List.of(key)).get(key));
     }
 
+    /** Returns the cell as it is stored, expired or not, and removes nothing. */
+    public Optional<Cell> stored(Call call, String key) {
+        return Optional.ofNullable(requests.retry(call, "read", (store, deadline) -> store.read(Set.of(key), deadline))
+                .get(key));
+    }
+
     public Optional<Snapshot> snapshot(Call call, String key, Set<String> marks) {
         return requests.retry(call, "snapshot", (store, deadline) -> store.snapshot(key, marks, deadline));
     }

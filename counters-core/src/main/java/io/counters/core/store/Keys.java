@@ -20,7 +20,8 @@ public final class Keys {
         SHARD("shard"),
         LATCH("latch"),
         XDC_LATCH("xdc-latch"),
-        XDC_PART("xdc-part");
+        XDC_PART("xdc-part"),
+        CLEAN_UP("clean-up");
 
         private final String text;
 

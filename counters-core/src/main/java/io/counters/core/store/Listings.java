@@ -11,7 +11,9 @@ import io.counters.spi.Cell;
 import io.counters.spi.DamagedRecord;
 import io.counters.spi.Deadline;
 import io.counters.spi.Page;
+import io.counters.spi.ReclaimScope;
 import io.counters.spi.Reclaimed;
+import io.counters.spi.ScanListener;
 import io.counters.spi.Store;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,7 +27,7 @@ import org.slf4j.LoggerFactory;
 
 /** Goes through a namespace a page at a time, each a call of its own. A rejected record is named and passed over. */
 public record Listings(
-        Subject namespace, Site site, Requests requests, Calls calls, StoreHealth health, Context context) {
+        Subject namespace, Requests requests, Calls calls, StoreHealth health, Context context) {
     private static final Logger LOG = LoggerFactory.getLogger(Listings.class);
 
     private interface Step<T> {
@@ -33,15 +35,12 @@ public record Listings(
     }
 
     public Listings through(Calls view) {
-        return new Listings(namespace, site, requests, view, health, context);
+        return new Listings(namespace, requests, view, health, context);
     }
 
     /** Returns what {@code visit} makes of each cell under a prefix, expired ones included. */
     public <T> Stream<T> of(String operation, String prefix, Function<Cell, Optional<T>> visit) {
-        return CellAccess.<Cell>pages(cursor -> step(
-                        operation,
-                        "cells",
-                        (store, onDamaged, deadline) -> store.readableCells(prefix, cursor, onDamaged, deadline)))
+        return CellAccess.<Cell>pages(cursor -> page(operation, prefix, cursor, this::passOver))
                 .flatMap(cell -> {
                     try {
                         return visit.apply(cell).stream();
@@ -52,35 +51,58 @@ public record Listings(
                 });
     }
 
-    /** Has the store drop this site's expired and orphaned marks under a prefix, and returns how many went. */
-    public long reclaim(String operation, String prefix) {
-        Instant now = context.now();
-        return CellAccess.pages(cursor -> {
-                    Reclaimed step = step(
-                            operation,
-                            "reclaim",
-                            (store, onDamaged, deadline) ->
-                                    store.reclaimWithin(prefix, site, now, cursor, onDamaged, deadline));
-                    return new Page<>(List.of(step.removed()), step.next());
-                })
-                .mapToLong(Long::longValue)
-                .sum();
+    /** Returns one page of the cells under a prefix. {@code onDamaged} may be a {@link ScanListener}. */
+    public Page<Cell> page(
+            String operation, String prefix, Optional<String> cursor, Consumer<DamagedRecord> onDamaged) {
+        return step(
+                operation,
+                "cells",
+                onDamaged,
+                (store, listener, deadline) -> store.readableCells(prefix, cursor, listener, deadline));
     }
 
-    private <T> T step(String operation, String request, Step<T> step) {
+    /** Has the store take one step in dropping the expired and orphaned marks under a prefix. */
+    public Reclaimed reclaim(
+            String operation,
+            String prefix,
+            ReclaimScope scope,
+            Optional<String> cursor,
+            Consumer<DamagedRecord> onDamaged) {
+        Instant now = context.now();
+        return step(
+                operation,
+                "reclaim",
+                onDamaged,
+                (store, listener, deadline) -> store.reclaimWithin(prefix, scope, now, cursor, listener, deadline));
+    }
+
+    /** A damaged record is reported once, however many attempts met it. Each attempt's reads count. */
+    private <T> T step(String operation, String request, Consumer<DamagedRecord> onDamaged, Step<T> step) {
         List<DamagedRecord> damaged = new ArrayList<>();
+        ScanListener listener = new ScanListener() {
+            @Override
+            public void accept(DamagedRecord record) {
+                damaged.add(record);
+            }
+
+            @Override
+            public void read(int records) {
+                ScanListener.tell(onDamaged, records);
+            }
+        };
         T answer = calls.blocking(
                 namespace,
                 operation,
                 call -> requests.retry(call, request, (store, deadline) -> {
                     damaged.clear();
-                    return step.take(store, damaged::add, deadline);
+                    return step.take(store, listener, deadline);
                 }));
-        damaged.forEach(this::passOver);
+        damaged.forEach(onDamaged);
         return answer;
     }
 
-    private void passOver(DamagedRecord record) {
+    /** Names the record in a warning and a background error. */
+    public void passOver(DamagedRecord record) {
         Call call = calls.background(namespace);
         String what = "the record " + Text.quoted(record.key()) + " was passed over: "
                 + record.cause().getMessage();

@@ -13,6 +13,8 @@ public interface Scheduler extends AutoCloseable {
         JOBS,
         /** Runs work that no deadline bounds. */
         BACKGROUND,
+        /** Runs background clean-up. It has no limit, so its tasks may also wait for each other. */
+        CLEAN_UP,
         /** Runs the application's callbacks. */
         CALLBACKS
     }

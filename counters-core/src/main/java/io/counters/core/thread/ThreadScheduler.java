@@ -35,6 +35,7 @@ public final class ThreadScheduler implements Scheduler {
         pools.put(Pool.SENDERS, pool("sender", Integer.MAX_VALUE));
         pools.put(Pool.JOBS, pool("job", 64));
         pools.put(Pool.BACKGROUND, pool("background", 4));
+        pools.put(Pool.CLEAN_UP, pool("clean-up", Integer.MAX_VALUE));
         pools.put(Pool.CALLBACKS, pool("callback", Integer.MAX_VALUE));
         timer = new ScheduledThreadPoolExecutor(1, factory("timer"), new ThreadPoolExecutor.DiscardPolicy());
         timer.setRemoveOnCancelPolicy(true);

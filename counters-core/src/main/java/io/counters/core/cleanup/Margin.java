@@ -1,0 +1,57 @@
+package io.counters.core.cleanup;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * How long background clean-up leaves a record after it has expired or been orphaned. Nothing stored says when a record
+ * was orphaned, so that counts from when this client first saw it so. Thread-safe.
+ */
+final class Margin {
+    private static final int MOST_SIGHTINGS = 20_000;
+    private static final int MARGINS_REMEMBERED = 8;
+
+    private record Incarnation(String key, long epoch) {}
+
+    private final Duration length;
+    private final Map<Incarnation, Long> firstSeen = new LinkedHashMap<>();
+
+    Margin(Duration interval) {
+        this.length = interval.dividedBy(2);
+    }
+
+    long nanos() {
+        return length.toNanos();
+    }
+
+    /** Returns the time by which a record must have expired. Stores keep no time before 1970. */
+    Instant before(Instant now) {
+        Instant time = now.minus(length);
+        return time.isBefore(Instant.EPOCH) ? Instant.EPOCH : time;
+    }
+
+    /** Notes that this incarnation is an orphan, and returns whether it was one a margin ago too. */
+    synchronized boolean hasStayedOrphaned(String key, long epoch, long nanoTime) {
+        Incarnation orphan = new Incarnation(key, epoch);
+        Long seen = firstSeen.get(orphan);
+        if (seen == null) {
+            forgetOld(nanoTime);
+            // When it is full, the earlier ones stay, or none would ever be seen twice.
+            if (firstSeen.size() < MOST_SIGHTINGS) {
+                firstSeen.put(orphan, nanoTime);
+            }
+            seen = nanoTime;
+        }
+        return nanoTime - seen >= nanos();
+    }
+
+    private void forgetOld(long nanoTime) {
+        Iterator<Long> oldestFirst = firstSeen.values().iterator();
+        while (oldestFirst.hasNext() && nanoTime - oldestFirst.next() > MARGINS_REMEMBERED * nanos()) {
+            oldestFirst.remove();
+        }
+    }
+}
