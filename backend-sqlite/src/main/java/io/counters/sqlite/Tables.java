@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The stored layout, and every statement on it. */
 final class Tables {
@@ -45,6 +46,9 @@ final class Tables {
 
     private static final String CELL = "key, format, epoch, value, attributes, created_at, updated_at, expires_at";
     private static final String MARK = "key, epoch, name, delta, result, expires_at";
+    /** Takes a prefix's {@link #end}. A blob sorts after every text. */
+    private static final String BEFORE_END = " AND key < coalesce(?, x'')";
+
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
     /** Where a mark is stored. */
@@ -88,8 +92,8 @@ final class Tables {
 
     /** Returns a page of the prefix's cells, in order, starting at the key {@code from}. */
     static Scan<Cell> cells(Session session, String prefix, String from) throws SQLException {
-        String sql = "SELECT " + CELL + " FROM counters_cells WHERE key >= ? ORDER BY key LIMIT " + PAGE;
-        return Scan.of(within(prefix, session.query(sql, from)), Tables::toCell, last -> after(last.text(0)));
+        String sql = "SELECT " + CELL + " FROM counters_cells WHERE key >= ?" + BEFORE_END + " ORDER BY key LIMIT " + PAGE;
+        return Scan.of(within(prefix, session.query(sql, from, end(prefix))), Tables::toCell, last -> after(last.text(0)));
     }
 
     static void insert(Session session, Cell cell) throws SQLException {
@@ -158,8 +162,8 @@ final class Tables {
     /** Returns a page of the marks under the prefix's keys, in order. */
     static Scan<PlacedMark> marksUnder(Session session, String prefix, Place from) throws SQLException {
         String sql = "SELECT " + MARK + " FROM counters_marks WHERE (key, epoch, name) >= (?, ?, ?)"
-                + " ORDER BY key, epoch, name LIMIT " + PAGE;
-        List<Row> rows = within(prefix, session.query(sql, from.key(), from.epoch(), from.name()));
+                + BEFORE_END + " ORDER BY key, epoch, name LIMIT " + PAGE;
+        List<Row> rows = within(prefix, session.query(sql, from.key(), from.epoch(), from.name(), end(prefix)));
         return Scan.of(rows, Tables::toPlacedMark, last -> placeAfter(last).cursor());
     }
 
@@ -190,6 +194,11 @@ final class Tables {
         String sql = "DELETE FROM counters_marks WHERE key = ?1 AND epoch = ?2 AND name IN"
                 + " (SELECT name FROM counters_marks WHERE key = ?1 AND epoch = ?2 LIMIT " + PAGE + ")";
         return session.update(sql, key, epoch);
+    }
+
+    /** Returns where the keys of a whole kind end, so that a scan that finds few does not read a page of the next kind. */
+    private static @Nullable String end(String prefix) {
+        return prefix.endsWith("/") ? prefix.substring(0, prefix.length() - 1) + '0' : null;
     }
 
     // Not LIKE or GLOB: they have wildcards, and stop at a NUL. A key that is no text sorts last.

@@ -23,4 +23,9 @@ record SiteRule(Site site, boolean shared) {
         }
         return shared && (site.covers(key, cell) || Site.DEFAULT.covers(key, cell));
     }
+
+    /** Returns whether the scans of counters could find anything that it covers. */
+    boolean coversCounters(Keys keys) {
+        return covers(keys.of(Keys.Kind.LONG, ""), Optional.empty());
+    }
 }

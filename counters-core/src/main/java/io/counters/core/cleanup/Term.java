@@ -66,7 +66,7 @@ final class Term {
         this.sweep = rules.apply(new Scope());
         this.scheduler = sweep.engine().context().scheduler();
         this.pace = new Pace(shared.timing(), scheduler.nanoTime());
-        sweep.scans(shared.sites().shared()).forEach(scan -> scans.put(scan.name(), scan));
+        sweep.scans(shared.sites().coversCounters(sweep.engine().keys())).forEach(scan -> scans.put(scan.name(), scan));
         this.progress = saved.of(List.copyOf(scans.keySet()));
     }
 
