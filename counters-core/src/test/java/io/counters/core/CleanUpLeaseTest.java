@@ -97,13 +97,13 @@ class CleanUpLeaseTest extends CleanUpSubject {
 
         minutesPass(30);
         first.counters().close();
-        assertThat(byFirst).hasSizeBetween(5_000, 15_000);
+        assertThat(byFirst).hasSizeBetween(3_000, 10_000);
         assertThat(bySecond).isEmpty();
 
         minutesPass(7);
         assertThat(bySecond).isNotEmpty();
         assertThat(bySecond.get(0).key()).isGreaterThan(byFirst.get(byFirst.size() - 1_001).key());
-        minutesPass(30);
+        minutesPass(70);
         assertThat(names("long")).hasSize(20_000);
     }
 

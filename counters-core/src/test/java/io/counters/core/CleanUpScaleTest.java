@@ -87,7 +87,14 @@ class CleanUpScaleTest extends CleanUpSubject {
     @Test
     void whatLiesBehindThemIsReachedAndThenPaysForTheNextScan() {
         IntStream.range(0, 10_000).forEach(i -> putExpired("z" + i));
-        Member cleaner = cleanerOn(Layout.ORDERED);
+        Member cleaner = cleanerThrough((method, arguments, request) -> {
+            if (method.equals("reclaimWithin")) {
+                // The memory store would read every cell for its marks, and there are none.
+                ((ScanListener) arguments[4]).read(0);
+                return new Reclaimed(0, Optional.empty());
+            }
+            return withAMillion(Layout.ORDERED, method, arguments, request);
+        });
 
         int hours = 0;
         for (; cleaner.count("removed") == 0 && hours < 48; hours++) {
