@@ -128,14 +128,13 @@ final class Scans {
         for (Row bucket : outlines(rows.stream().filter(row -> covered.containsKey(row.key())), Row::id, deadline)) {
             Optional<Long> current =
                     covered.getOrDefault(bucket.key(), Optional.empty()).map(Cell::epoch);
-            bucket.decode(() -> Layout.bucketEpoch(bucket.record()), onDamaged)
-                    .ifPresent(epoch -> {
-                        if (current.equals(Optional.of(epoch))) {
-                            owned.add(bucket.id());
-                        } else if (scope.coversLeftovers(bucket.key(), epoch)) {
-                            orphans.add(bucket.id());
-                        }
-                    });
+            bucket.decode(() -> Layout.bucketEpoch(bucket.record()), onDamaged).ifPresent(epoch -> {
+                if (current.equals(Optional.of(epoch))) {
+                    owned.add(bucket.id());
+                } else if (scope.coversLeftovers(bucket.key(), epoch)) {
+                    orphans.add(bucket.id());
+                }
+            });
         }
         long removed = requests.delete(orphans, Exp.build(Layout.THIS_FORMAT), deadline)
                 + trim(owned, now, deadline, Buckets.dropExpired(now));

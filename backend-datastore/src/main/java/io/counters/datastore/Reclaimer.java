@@ -51,11 +51,16 @@ final class Reclaimer {
                 onDamaged.accept(damaged);
             }
         };
-        return delete(keys.allMarks(prefix), cursor, marks -> {
-            long owners = marks.stream().map(Reclaimer::cellKey).distinct().count();
-            ScanListener.tell(onDamaged, marks.size() + (int) owners);
-            return dead(marks, scope, now, once, deadline);
-        }, deadline);
+        return delete(
+                keys.allMarks(prefix),
+                cursor,
+                marks -> {
+                    long owners =
+                            marks.stream().map(Reclaimer::cellKey).distinct().count();
+                    ScanListener.tell(onDamaged, marks.size() + (int) owners);
+                    return dead(marks, scope, now, once, deadline);
+                },
+                deadline);
     }
 
     // The cells are read after the marks, so an epoch that is missing has gone for good.
@@ -70,7 +75,8 @@ final class Reclaimer {
         List<EntityResult> covered =
                 marks.stream().filter(mark -> owners.containsKey(cellKey(mark))).toList();
         return readable(covered, onDamaged).stream()
-                .filter(mark -> isDead(mark.getEntity(), owners.getOrDefault(cellKey(mark), Optional.empty()), scope, now))
+                .filter(mark ->
+                        isDead(mark.getEntity(), owners.getOrDefault(cellKey(mark), Optional.empty()), scope, now))
                 .toList();
     }
 

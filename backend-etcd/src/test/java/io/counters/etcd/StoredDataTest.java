@@ -78,16 +78,16 @@ class StoredDataTest {
             Cell due = createCell(store, 1);
             Cell early = createCell(store, 1);
             ReclaimScope scope = new ReclaimScope() {
-            @Override
-            public boolean covers(String key, Optional<Cell> cell) {
-                return true;
-            }
+                @Override
+                public boolean covers(String key, Optional<Cell> cell) {
+                    return true;
+                }
 
-            @Override
-            public boolean coversLeftovers(String key, long epoch) {
-                return key.equals(due.key()) && epoch == due.epoch();
-            }
-        };
+                @Override
+                public boolean coversLeftovers(String key, long epoch) {
+                    return key.equals(due.key()) && epoch == due.epoch();
+                }
+            };
 
             for (Cell cell : List.of(due, early)) {
                 store.apply(add(cell, 1, 1), soon());

@@ -54,9 +54,8 @@ final class Reclaimer {
             Optional<Row> cell = owner.get().cell();
             ScanListener.tell(onDamaged, marks.size());
             String key = owner.get().key();
-            List<Cell> dead = cell.isPresent()
-                    ? dead(cell.get(), marks, now, deadline)
-                    : orphans(key, row, marks, deadline);
+            List<Cell> dead =
+                    cell.isPresent() ? dead(cell.get(), marks, now, deadline) : orphans(key, row, marks, deadline);
             removed += delete(row, dead, deadline);
             Optional<String> more = Cursor.afterFullPage(page);
             if (more.isPresent()) {

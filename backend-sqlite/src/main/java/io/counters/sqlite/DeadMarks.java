@@ -35,9 +35,11 @@ final class DeadMarks {
             }
             if (scope.covers(marks.getKey(), cell)) {
                 marks.getValue().stream()
-                        .filter(found -> cell.isPresent() && cell.get().epoch() == found.place().epoch()
+                        .filter(found -> cell.isPresent()
+                                        && cell.get().epoch() == found.place().epoch()
                                 ? found.mark().isExpired(now)
-                                : scope.coversLeftovers(marks.getKey(), found.place().epoch()))
+                                : scope.coversLeftovers(
+                                        marks.getKey(), found.place().epoch()))
                         .forEach(dead::add);
             }
         }

@@ -233,14 +233,18 @@ public final class SqliteStore implements Store {
         // Found in a read and deleted a few at a time, since a write holds up every other.
         Scan<PlacedMark> dead = database.read(deadline, Scan.empty(), session -> {
             Scan<PlacedMark> page = Tables.marksUnder(session, prefix, from);
-            long cells = page.sound().stream().map(mark -> mark.place().key()).distinct().count();
+            long cells = page.sound().stream()
+                    .map(mark -> mark.place().key())
+                    .distinct()
+                    .count();
             ScanListener.tell(onDamaged, page.sound().size() + (int) cells);
             return DeadMarks.among(page, scope, now, session);
         });
         dead.damaged().forEach(onDamaged);
         long removed = 0;
         for (int start = 0; start < dead.sound().size(); start += MARKS_PER_DELETION) {
-            List<PlacedMark> some = dead.sound().subList(start, Math.min(dead.sound().size(), start + MARKS_PER_DELETION));
+            List<PlacedMark> some =
+                    dead.sound().subList(start, Math.min(dead.sound().size(), start + MARKS_PER_DELETION));
             try {
                 removed += writes.write(deadline, deleting(some));
             } catch (StoreUnavailableException | StoreRejectedException e) {

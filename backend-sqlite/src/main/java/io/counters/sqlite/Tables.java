@@ -92,8 +92,10 @@ final class Tables {
 
     /** Returns a page of the prefix's cells, in order, starting at the key {@code from}. */
     static Scan<Cell> cells(Session session, String prefix, String from) throws SQLException {
-        String sql = "SELECT " + CELL + " FROM counters_cells WHERE key >= ?" + BEFORE_END + " ORDER BY key LIMIT " + PAGE;
-        return Scan.of(within(prefix, session.query(sql, from, end(prefix))), Tables::toCell, last -> after(last.text(0)));
+        String sql =
+                "SELECT " + CELL + " FROM counters_cells WHERE key >= ?" + BEFORE_END + " ORDER BY key LIMIT " + PAGE;
+        return Scan.of(
+                within(prefix, session.query(sql, from, end(prefix))), Tables::toCell, last -> after(last.text(0)));
     }
 
     static void insert(Session session, Cell cell) throws SQLException {
@@ -161,8 +163,8 @@ final class Tables {
 
     /** Returns a page of the marks under the prefix's keys, in order. */
     static Scan<PlacedMark> marksUnder(Session session, String prefix, Place from) throws SQLException {
-        String sql = "SELECT " + MARK + " FROM counters_marks WHERE (key, epoch, name) >= (?, ?, ?)"
-                + BEFORE_END + " ORDER BY key, epoch, name LIMIT " + PAGE;
+        String sql = "SELECT " + MARK + " FROM counters_marks WHERE (key, epoch, name) >= (?, ?, ?)" + BEFORE_END
+                + " ORDER BY key, epoch, name LIMIT " + PAGE;
         List<Row> rows = within(prefix, session.query(sql, from.key(), from.epoch(), from.name(), end(prefix)));
         return Scan.of(rows, Tables::toPlacedMark, last -> placeAfter(last).cursor());
     }

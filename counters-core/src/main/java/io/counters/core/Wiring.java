@@ -59,7 +59,12 @@ record Wiring(
         return new Cleaner.Parts(
                 clock -> {
                     Context own = new Context(
-                            client.scheduler(), clock, client.random(), Meters.none(), client.timeout(), client.location());
+                            client.scheduler(),
+                            clock,
+                            client.random(),
+                            Meters.none(),
+                            client.timeout(),
+                            client.location());
                     return engine(own, new StoreHealth(own, callbacks, false));
                 },
                 (engine, scope) -> new Sweep(engine, namespace, sharded(engine), latches(engine), scope));

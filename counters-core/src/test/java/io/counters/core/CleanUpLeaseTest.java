@@ -102,7 +102,8 @@ class CleanUpLeaseTest extends CleanUpSubject {
 
         minutesPass(7);
         assertThat(bySecond).isNotEmpty();
-        assertThat(bySecond.get(0).key()).isGreaterThan(byFirst.get(byFirst.size() - 1_001).key());
+        assertThat(bySecond.get(0).key())
+                .isGreaterThan(byFirst.get(byFirst.size() - 1_001).key());
         minutesPass(70);
         assertThat(names("long")).hasSize(20_000);
     }

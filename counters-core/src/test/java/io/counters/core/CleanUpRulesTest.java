@@ -45,7 +45,14 @@ class CleanUpRulesTest extends CleanUpSubject {
         Effect effect = new Effect(false, 0, attributes, List.of(), expiry);
         store.apply(
                 new Change(
-                        cell.key(), cell.epoch(), 1, sequence.incrementAndGet(), cell.createdAt(), Condition.NONE, effect, false),
+                        cell.key(),
+                        cell.epoch(),
+                        1,
+                        sequence.incrementAndGet(),
+                        cell.createdAt(),
+                        Condition.NONE,
+                        effect,
+                        false),
                 NO_HURRY);
     }
 
@@ -124,8 +131,8 @@ class CleanUpRulesTest extends CleanUpSubject {
         store.remove(lost.key(), lost.epoch(), NO_HURRY);
         put("xdc-part/1.finished.default/lost", Map.of(), Optional.empty());
         AtomicBoolean arrived = new AtomicBoolean();
-        cleanerThrough((method, arguments, request) ->
-                method.equals("read") && !arrived.get() ? Map.of() : request.call());
+        cleanerThrough(
+                (method, arguments, request) -> method.equals("read") && !arrived.get() ? Map.of() : request.call());
 
         minutesPass(17);
         assertThat(names("shard")).containsExactlyInAnyOrder("late", "lost");

@@ -65,7 +65,8 @@ class CleanUpScaleTest extends CleanUpSubject {
 
     private static List<Cell> page(int from) {
         return IntStream.range(from, from + PAGE)
-                .mapToObj(i -> new Cell("ns/long/-/" + i, i, 1, Map.of(), Instant.EPOCH, Instant.EPOCH, Optional.empty()))
+                .mapToObj(
+                        i -> new Cell("ns/long/-/" + i, i, 1, Map.of(), Instant.EPOCH, Instant.EPOCH, Optional.empty()))
                 .toList();
     }
 
@@ -107,7 +108,9 @@ class CleanUpScaleTest extends CleanUpSubject {
         assertThat(hours).isBetween(24, 36);
         assertThat(names("long")).isEmpty();
         assertThat(cleaner.gauge("last.pass")).isNotNaN();
-        assertThat(readsSoFar - (hours + 1) * 30_000L).as("reads beyond the allowance").isGreaterThan(50_000);
+        assertThat(readsSoFar - (hours + 1) * 30_000L)
+                .as("reads beyond the allowance")
+                .isGreaterThan(50_000);
         assertThat(reads.get() - readsSoFar).as("reads in the next hour").isLessThan(40_000);
     }
 

@@ -55,7 +55,8 @@ abstract class CleanUpSubject {
 
     final Member member(UnaryOperator<DistributedCounters.Builder> settings) {
         MeterRegistry registry = new SimpleMeterRegistry();
-        Counters counters = settings.apply(time.builder().store(store).namespace("ns").meterRegistry(registry))
+        Counters counters = settings.apply(
+                        time.builder().store(store).namespace("ns").meterRegistry(registry))
                 .build();
         clients.add(counters);
         List<CountersException> errors = new CopyOnWriteArrayList<>();
@@ -85,7 +86,9 @@ abstract class CleanUpSubject {
                             throw (Exception) e.getCause();
                         }
                     };
-                    return arguments == null ? request.call() : interceptor.handle(method.getName(), arguments, request);
+                    return arguments == null
+                            ? request.call()
+                            : interceptor.handle(method.getName(), arguments, request);
                 });
     }
 

@@ -154,9 +154,11 @@ class MetersTest {
     @Test
     void theConnectionStateIsGaugedUntilTheClientCloses() {
         try (Counters counters = builder.build()) {
-            assertThat(gauge("counters.connection.state", "state", "connecting")).isEqualTo(1);
+            assertThat(gauge("counters.connection.state", "state", "connecting"))
+                    .isEqualTo(1);
             counters.atomicLong("n").get();
-            assertThat(gauge("counters.connection.state", "state", "connecting")).isZero();
+            assertThat(gauge("counters.connection.state", "state", "connecting"))
+                    .isZero();
             assertThat(gauge("counters.connection.state", "state", "connected")).isEqualTo(1);
         }
         assertThat(registry.find("counters.connection.state").gauges()).isEmpty();

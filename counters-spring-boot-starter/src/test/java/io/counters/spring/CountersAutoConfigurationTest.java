@@ -60,7 +60,8 @@ class CountersAutoConfigurationTest {
                             .atomicLong("n", AtomicLongOptions.defaults().withExpireAfterCreate(Duration.ofMillis(200)))
                             .increment();
                     MeterRegistry registry = context.getBean(MeterRegistry.class);
-                    await().until(() -> registry.get("counters.cleanup.removed").counter().count() == 1);
+                    await().until(() ->
+                            registry.get("counters.cleanup.removed").counter().count() == 1);
                 });
         metered.withPropertyValues("counters.clean-up-every=Off")
                 .run(context -> assertThat(context.getBean(MeterRegistry.class)

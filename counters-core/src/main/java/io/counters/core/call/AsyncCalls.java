@@ -31,7 +31,11 @@ final class AsyncCalls {
         this.room = new Semaphore(maxQueued);
         this.watchdog = new Ticker(context.scheduler(), tickNanos, () -> !pending.isEmpty(), this::expire);
         context.meters()
-                .gauge("counters.queue.capacity", "The cap on queued asynchronous calls", Tags.empty(), () -> maxQueued);
+                .gauge(
+                        "counters.queue.capacity",
+                        "The cap on queued asynchronous calls",
+                        Tags.empty(),
+                        () -> maxQueued);
     }
 
     /** Starts a call. {@code onEnd} runs once, with the failure if there is one. */

@@ -96,7 +96,8 @@ public final class Cleaner {
             InstantSource behind = () -> shared.margin().before(agreedTime());
             Engine engine = parts.engines().apply(behind.withZone(ZoneOffset.UTC));
             engine.health().onError(shared.reports()::failed);
-            started = new Started(engine, new Lease(context.token(), shared.sites().shared(), timing));
+            started = new Started(
+                    engine, new Lease(context.token(), shared.sites().shared(), timing));
         }
         return stopped ? Optional.empty() : Optional.ofNullable(started);
     }
@@ -124,8 +125,8 @@ public final class Cleaner {
         Operation<Look> operation = Operation.of(
                 draft -> apply(plan, draft),
                 now -> new IfAbsent.StartFrom<>(new NewCell(key, 0, Map.of(), now, Optional.empty())));
-        Look look = engine.calls()
-                .sync(namespace, "lease", call -> engine.queues().prepare(call, key, operation));
+        Look look =
+                engine.calls().sync(namespace, "lease", call -> engine.queues().prepare(call, key, operation));
         long now = context.nanoTime();
         otherClocks.looked(lease.looked(look.found(), look.left(), now), now);
         Progress saved = Progress.parse(look.left().progress());

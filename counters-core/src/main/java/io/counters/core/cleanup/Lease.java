@@ -38,7 +38,8 @@ final class Lease {
     record Plan(Stamp own, Optional<State> last, boolean lastHasLapsed, boolean mayHold, Optional<Progress> progress) {
         State next(State found) {
             Optional<Stamp> holder = Stamp.parse(found.holder());
-            boolean mine = holder.filter(stamp -> stamp.client().equals(own.client())).isPresent();
+            boolean mine =
+                    holder.filter(stamp -> stamp.client().equals(own.client())).isPresent();
             boolean lapsed = lastHasLapsed && last.orElseThrow().holder().equals(found.holder());
             // A holder that cleans only latches would keep the counters from ever being cleaned.
             boolean free = holder.map(stamp -> own.shared() && !stamp.shared()).orElse(true);

@@ -44,7 +44,10 @@ final class OtherClocks {
 
     /** Returns this client's time, or else the latest that any other is known to have reached, if that is earlier. */
     synchronized Instant now(Instant own, long nanoTime) {
-        return times(nanoTime).max(Comparator.naturalOrder()).filter(own::isAfter).orElse(own);
+        return times(nanoTime)
+                .max(Comparator.naturalOrder())
+                .filter(own::isAfter)
+                .orElse(own);
     }
 
     /** Returns whether two or more others are known, and all are more than an interval ahead of this client. */

@@ -145,8 +145,8 @@ public record Sweep(Engine engine, Subject namespace, ShardedCounters sharded, L
 
     private boolean removeShard(Cell shard) {
         String key = engine.keys().of(Keys.Kind.SHARDED, Keys.address(shard).name());
-        Optional<Cell> head =
-                engine.calls().blocking(namespace, OPERATION, call -> engine.cells().stored(call, key));
+        Optional<Cell> head = engine.calls()
+                .blocking(namespace, OPERATION, call -> engine.cells().stored(call, key));
         if (head.filter(CopyTag::isBeingCopied).isPresent()) {
             return false;
         }

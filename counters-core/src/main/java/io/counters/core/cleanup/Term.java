@@ -171,7 +171,8 @@ final class Term {
         }
         failures.remove(scan);
         if (leftAnOrphan.get() && revisits.size() < MOST_REVISITS) {
-            revisits.add(new Revisit(scan, place.cursor(), scheduler.nanoTime() + shared.margin().nanos()));
+            revisits.add(new Revisit(
+                    scan, place.cursor(), scheduler.nanoTime() + shared.margin().nanos()));
         }
         progress = progress.with(pay(place, step).movedTo(step.next()))
                 .stepped(shared.now().get());
@@ -188,16 +189,16 @@ final class Term {
         if (scan instanceof Scan.OfCells cells) {
             Page<Cell> page = sweep.engine().listings().page(Sweep.OPERATION, scan.prefix(), cursor, unreturned);
             rest(scheduler.nanoTime() - began);
-            List<Cell> suspects = page.items().stream()
-                    .filter(cell -> isSuspect(cells, cell))
-                    .toList();
+            List<Cell> suspects =
+                    page.items().stream().filter(cell -> isSuspect(cells, cell)).toList();
             long reads = page.items().size() + (long) suspects.size() * cells.readsPerSuspect();
             return new Step(page.next(), reads + unreturned.records.get(), remove(cells, suspects));
         }
         Reclaimed step = sweep.reclaim(scan, cursor, unreturned);
         shared.reports().removed(step.removed());
         rest((scheduler.nanoTime() - began) / pace.width(began));
-        return new Step(step.next(), unreturned.told ? unreturned.records.get() : READS_OF_A_SILENT_STEP, step.removed());
+        return new Step(
+                step.next(), unreturned.told ? unreturned.records.get() : READS_OF_A_SILENT_STEP, step.removed());
     }
 
     /** Hears of the records that a step read and did not return. */

@@ -26,8 +26,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Goes through a namespace a page at a time, each a call of its own. A rejected record is named and passed over. */
-public record Listings(
-        Subject namespace, Requests requests, Calls calls, StoreHealth health, Context context) {
+public record Listings(Subject namespace, Requests requests, Calls calls, StoreHealth health, Context context) {
     private static final Logger LOG = LoggerFactory.getLogger(Listings.class);
 
     private interface Step<T> {
