@@ -6,6 +6,7 @@ import io.counters.AtomicLongOptions;
 import io.counters.Counters;
 import io.counters.LatchLevel;
 import io.counters.LatchOptions;
+import io.counters.ShardedCounterOptions;
 import io.counters.StoreRejectedException;
 import io.counters.core.store.CopyTag;
 import io.counters.spi.Cell;
@@ -142,6 +143,27 @@ class CleanUpRulesTest extends CleanUpSubject {
         minutesPass(3);
         assertThat(names("shard")).containsExactly("late");
         assertThat(names("xdc-part")).isEmpty();
+    }
+
+    @Test
+    void anExpiredShardedCounterGoesWithItsShardsAfterTheMargin() {
+        Counters writer = writer();
+        for (long minutes : List.of(7L, 11L)) {
+            ShardedCounterOptions options =
+                    ShardedCounterOptions.defaults().withExpireAfterCreate(Duration.ofMinutes(minutes));
+            List.of("a", "b", "c")
+                    .forEach(key ->
+                            writer.shardedCounter("after " + minutes, options).add(1, key));
+        }
+        cleaner();
+
+        minutesPass(15);
+        assertThat(names("sharded")).containsExactly("after 11");
+        assertThat(names("shard")).hasSizeGreaterThan(1).containsOnly("after 11");
+
+        minutesPass(10);
+        assertThat(names("sharded")).isEmpty();
+        assertThat(names("shard")).isEmpty();
     }
 
     @Test

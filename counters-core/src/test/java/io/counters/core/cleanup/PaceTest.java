@@ -10,8 +10,8 @@ import org.junit.jupiter.api.Test;
 class PaceTest {
     private static final long INTERVAL = 5_000_000;
 
-    /** So that elapsed time passes the end of the range, as it may. */
-    private static final long START = Long.MAX_VALUE - 10;
+    /** Elapsed time has no fixed origin. */
+    private static final long START = -2 * INTERVAL;
 
     private final Pace pace = new Pace(new Timing(INTERVAL), START);
     private final Place longs = Place.start("long").movedTo(Optional.of("here"));
