@@ -14,6 +14,7 @@ import io.counters.Counters;
 import io.counters.StoreRejectedException;
 import io.counters.core.MemoryStore;
 import io.counters.spi.Store;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -55,8 +56,9 @@ abstract class CopyContract extends Subject {
         original.write(clock);
         FaultyStore target = faultyStore();
         target.oneIn(5, Fault.LOSE_REPLY, 1);
+        Counters eager = client(target, builder -> builder.backoff(Duration.ofMillis(1), Duration.ofMillis(5)));
 
-        CopyReport report = client(source).admin().copyTo(client(target));
+        CopyReport report = client(source).admin().copyTo(eager);
 
         assertThat(report.mismatches()).isEmpty();
         assertThat(report.copied()).isEqualTo(SampleData.COUNTERS);

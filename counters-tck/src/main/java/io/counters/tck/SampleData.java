@@ -53,8 +53,9 @@ record SampleData(Counters east, Counters west) {
                 .add(7);
         east.idSequence("ids", 10).next();
         east.admin().advanceIdSequence("ids", 101);
-        east.shardedCounter("views", TWO_SHARDS).add(3, "first");
-        east.shardedCounter("views", TWO_SHARDS).add(4);
+        ShardedCounter views = east.shardedCounter("views", TWO_SHARDS.withExpireAfterCreate(LIFETIME));
+        views.add(3, "first");
+        views.add(4);
         east.shardedCounter("closed", TWO_SHARDS).add(9);
         east.admin().setReadOnly("closed", true);
         east.getCountDownLatch("job").countDown("a");

@@ -23,6 +23,7 @@ import io.counters.spi.Cell;
 import io.counters.spi.NewCell;
 import io.counters.spi.Store;
 import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -203,6 +204,24 @@ class CopyTest extends OnMemory {
 
         assertThat(report.mismatches()).isEmpty();
         assertThat(target.values(List.of("brief", "keyed"))).isEqualTo(Map.of("keyed", 1L));
+    }
+
+    @Test
+    void theCopiesExpireWhenTheirOriginalsDo() {
+        SampleData original = new SampleData(clientAt("east"), clientAt("west"));
+        original.write(clock);
+        copy();
+        SampleData copy = new SampleData(
+                client(targetStore, builder -> builder.site("east")),
+                client(targetStore, builder -> builder.site("west")));
+
+        clock.advance(HOUR.multipliedBy(5).minusMillis(1));
+        assertThat(copy.descriptions()).containsKeys("east SHARDED_COUNTER views", "east LATCH spanning");
+        clock.advance(Duration.ofMillis(1));
+
+        assertThat(copy.descriptions())
+                .doesNotContainKeys("east SHARDED_COUNTER views", "east LATCH spanning", "east LATCH job")
+                .isEqualTo(original.descriptions());
     }
 
     @Test
