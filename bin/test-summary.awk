@@ -1,5 +1,5 @@
 # Turns Surefire's XML reports into the closing table of bin/test, and gives its exit status.
-# A row comes from the report of <Store>ConformanceTest, <Store>UpgradeTest or MemcachedCacheTest.
+# A row comes from the report of <Store>ConformanceTest, <Store>UpgradeTest, MemcachedCacheTest or Prometheus<Part>Test.
 
 function attribute(name) {
   if (!match($0, " " name "=\"[^\"]*\"")) return ""
@@ -30,7 +30,7 @@ FNR == 1 { counted = 0 }
   store = attribute("name")
   sub(/.*\./, "", store)
   if (store == "MemcachedCacheTest") store = "Memcached"
-  else if (store ~ /UpgradeTest$/) sub(/Test$/, "", store)
+  else if (store ~ /(Upgrade|^Prometheus.*)Test$/) sub(/Test$/, "", store)
   else if (!sub(/ConformanceTest(\$.*)?$/, "", store)) store = ""
   if (store != "") {
     add_row(store)

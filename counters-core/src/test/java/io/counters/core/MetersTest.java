@@ -124,6 +124,24 @@ class MetersTest {
     }
 
     @Test
+    void theOldestWaitIsGaugedWhileItLasts() {
+        try (Counters counters = builder.build()) {
+            DistributedCountDownLatch first = counters.createCountDownLatch("first", 1);
+            DistributedCountDownLatch second = counters.createCountDownLatch("second", 1);
+            CompletableFuture<Void> older = first.awaitAsync();
+            await().until(() -> gauge("counters.latch.longest.wait") > 0.1);
+            double age = gauge("counters.latch.longest.wait");
+            CompletableFuture<Void> younger = second.awaitAsync();
+            assertThat(gauge("counters.latch.longest.wait")).isBetween(age, 60.0);
+
+            first.countDown();
+            second.countDown();
+            CompletableFuture.allOf(older, younger).join();
+            await().until(() -> gauge("counters.latch.longest.wait") == 0);
+        }
+    }
+
+    @Test
     void cachedSumsCountAsMissesAndHits() {
         try (Counters counters = builder.build()) {
             for (int i = 0; i < 3; i++) {

@@ -28,6 +28,10 @@ final class Waiter {
         this.done = engine.calls().untilClosed();
     }
 
+    long beganNanos() {
+        return beganNanos;
+    }
+
     CompletableFuture<Void> done() {
         return done;
     }

@@ -66,6 +66,7 @@ final class Waiters {
         this.namespace = namespace;
         this.longestInterval = longestInterval.toNanos();
         context.meters().gauge("counters.latch.waiters", "Waits under way", Tags.empty(), this::count);
+        context.meters().secondsGauge("counters.latch.longest.wait", "The oldest wait under way", this::longestWait);
     }
 
     Zeros zeros() {
@@ -80,6 +81,16 @@ final class Waiters {
         return byEpoch.values().stream()
                 .mapToInt(polled -> polled.waiters.size())
                 .sum();
+    }
+
+    private synchronized double longestWait() {
+        long now = context.nanoTime();
+        long nanos = byEpoch.values().stream()
+                .flatMap(polled -> polled.waiters.stream())
+                .mapToLong(waiter -> now - waiter.beganNanos())
+                .max()
+                .orElse(0);
+        return nanos / 1e9;
     }
 
     void add(Latch latch, Waiter waiter) {
