@@ -87,7 +87,7 @@ groups:
           summary: Nothing is cleaning up {{ $labels.namespace }}.
           runbook: docs/alerts.md#counterscleanupstalled
 
-      # The counter starts at 0, an interval before it can rise. A record is met once a pass, which can take a day.
+      # The counter starts at 0, an interval before it can rise. A record is met once a pass, which can take days.
       - alert: CountersDamagedRecords
         expr: increase(counters_cleanup_damaged_total[1d]) > 0
         labels:

@@ -23,12 +23,13 @@ final class MonitoringFiles {
     private MonitoringFiles() {}
 
     static List<Rule> rules() throws IOException {
-        return new YAMLMapper().readTree(RULES.toFile()).findParents("expr").stream()
-                .map(rule -> new Rule(
-                        rule.path("alert").asText(),
-                        rule.path("expr").asText(),
-                        rule.at("/annotations/runbook").asText()))
-                .toList();
+        return new YAMLMapper()
+                .readTree(RULES.toFile()).findParents("expr").stream()
+                        .map(rule -> new Rule(
+                                rule.path("alert").asText(),
+                                rule.path("expr").asText(),
+                                rule.at("/annotations/runbook").asText()))
+                        .toList();
     }
 
     /** Returns the checks of an alert at a time, in all of promtool's tests. */
@@ -37,6 +38,7 @@ final class MonitoringFiles {
     }
 
     static JsonNode dashboard() throws IOException {
-        return new JsonMapper().readTree(ROOT.resolve("monitoring/dashboard.json").toFile());
+        return new JsonMapper()
+                .readTree(ROOT.resolve("monitoring/dashboard.json").toFile());
     }
 }

@@ -62,9 +62,8 @@ class PrometheusQueriesTest {
     @MethodSource("io.counters.monitoring.MonitoringFiles#rules")
     void eachRuleFindsItsTroubleAndNoneInAHealthyClient(Rule rule) {
         // Only the wait of an hour cannot be had for real.
-        String expression = rule.name().equals("CountersLongWait")
-                ? rule.expression().replace("> 3600", "> 2")
-                : rule.expression();
+        String expression =
+                rule.name().equals("CountersLongWait") ? rule.expression().replace("> 3600", "> 2") : rule.expression();
 
         eventually(() -> assertThat(query(expression).findValuesAsText("namespace"))
                 .contains(TROUBLES.get(rule.name()))
@@ -107,7 +106,9 @@ class PrometheusQueriesTest {
     }
 
     private static List<String> choices(JsonNode dashboard, String variable) throws IOException {
-        String query = dashboard.at("/templating/list").valueStream()
+        String query = dashboard
+                .at("/templating/list")
+                .valueStream()
                 .filter(each -> each.get("name").asText().equals(variable))
                 .map(each -> each.get("query").asText())
                 .findFirst()
@@ -129,7 +130,8 @@ class PrometheusQueriesTest {
     }
 
     private static JsonNode data(String request, String argument) throws IOException {
-        JsonNode answer = JSON.readTree(prometheus.get().get("/api/v1/" + request + URLEncoder.encode(argument, UTF_8)));
+        JsonNode answer =
+                JSON.readTree(prometheus.get().get("/api/v1/" + request + URLEncoder.encode(argument, UTF_8)));
         if (!answer.path("status").asText().equals("success")) {
             throw new IllegalStateException("Prometheus refused " + argument + ": " + answer);
         }

@@ -57,8 +57,7 @@ public final class Prometheus extends Server {
         String program = Programs.require("prometheus", "prometheus");
         Files.copy(rules, folder.resolve("rules.yml"));
         Files.writeString(
-                folder.resolve("prometheus.yml"),
-                CONFIGURATION.replace("TARGET", Loopback.address(applicationPort)));
+                folder.resolve("prometheus.yml"), CONFIGURATION.replace("TARGET", Loopback.address(applicationPort)));
         // Left to itself it listens on every interface, and Debian's build uses the system's own files.
         spawn(
                 "prometheus",

@@ -69,7 +69,7 @@ public final class Cleaner {
                 timing,
                 new SiteRule(client.site(), shared),
                 new Margin(interval),
-                new Reports(client, namespace),
+                new Reports(client, namespace, interval),
                 this::agreedTime);
     }
 

@@ -28,7 +28,7 @@ final class Reports {
     private long quietUntil;
     private boolean closed;
 
-    Reports(Engine client, Subject namespace) {
+    Reports(Engine client, Subject namespace, Duration interval) {
         this.client = client;
         this.namespace = namespace;
         this.quietUntil = client.context().nanoTime();
@@ -43,6 +43,8 @@ final class Reports {
                 "counters.cleanup.last.step",
                 "When any client's clean-up last made progress, since 1970",
                 () -> seconds(recorded.lastStep()));
+        meters.secondsGauge(
+                "counters.cleanup.interval", "This client's clean-up interval", () -> interval.toMillis() / 1_000.0);
     }
 
     private static double seconds(Optional<Instant> time) {
