@@ -47,7 +47,8 @@ class InterruptedCopyTest extends OnMemory {
 
     @Test
     void atEveryWriteOfAReplacementWhichArrivesAfterTheSecondRun() {
-        assertThat(dieAtEach(Request::isWrite, Death.WITH_THE_REQUEST_ON_ITS_WAY, true)).isGreaterThan(35);
+        assertThat(dieAtEach(Request::isWrite, Death.WITH_THE_REQUEST_ON_ITS_WAY, true))
+                .isGreaterThan(35);
     }
 
     /** Returns how many such requests a copy makes. */

@@ -44,7 +44,7 @@ class ManualTest {
     private static final String GIVEN = """
             Counters counters;
             String customerId, paymentId, requestId;
-            long oldValue;
+            long oldValue, lastOldId;
             io.micrometer.core.instrument.MeterRegistry registry;
             javax.sql.DataSource dataSource;
             io.etcd.jetcd.Client etcdClient;
