@@ -35,14 +35,17 @@ final class DeadMarks {
             }
             if (scope.covers(marks.getKey(), cell)) {
                 marks.getValue().stream()
-                        .filter(found -> cell.isPresent()
-                                        && cell.get().epoch() == found.place().epoch()
-                                ? found.mark().isExpired(now)
-                                : scope.coversLeftovers(
-                                        marks.getKey(), found.place().epoch()))
+                        .filter(found -> isDead(found, cell, scope, now))
                         .forEach(dead::add);
             }
         }
         return new Scan<>(dead, damaged, page.next());
+    }
+
+    private static boolean isDead(PlacedMark found, Optional<Cell> cell, ReclaimScope scope, Instant now) {
+        long epoch = found.place().epoch();
+        return cell.filter(owner -> owner.epoch() == epoch).isPresent()
+                ? found.mark().isExpired(now)
+                : scope.coversLeftovers(found.place().key(), epoch);
     }
 }
