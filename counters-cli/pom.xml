@@ -58,7 +58,6 @@
     <dependency>
       <groupId>io.counters</groupId>
       <artifactId>backend-sqlite</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.counters</groupId>
@@ -178,6 +177,12 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <!-- As the command's script sets it, for file names that are not ASCII. -->
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
+        </configuration>
         <executions>
           <execution>
             <id>distribution</id>

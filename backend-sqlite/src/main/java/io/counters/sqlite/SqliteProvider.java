@@ -34,7 +34,6 @@ public final class SqliteProvider implements StoreProvider {
             throw new IllegalArgumentException("A sqlite URI names a file and no host, as in sqlite:counters.db or"
                     + " sqlite:///var/lib/app/counters.db");
         }
-        Path file = Path.of(path).toAbsolutePath();
-        return new SqliteStore("sqlite:" + file.normalize(), new OwnSessions(file));
+        return SqliteStore.at(Path.of(path));
     }
 }

@@ -22,6 +22,7 @@ import io.counters.spi.Store;
 import io.counters.sqlite.Database.Work;
 import io.counters.sqlite.Tables.Place;
 import io.counters.sqlite.Tables.PlacedMark;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
@@ -48,6 +49,12 @@ public final class SqliteStore implements Store {
         this.location = location;
         this.database = new Database(sessions);
         this.writes = new WriteQueue(database);
+    }
+
+    /** Returns the store that {@code sqlite:PATH} opens, also for a path that no URI can spell. Does no I/O. */
+    public static SqliteStore at(Path path) {
+        Path file = path.toAbsolutePath();
+        return new SqliteStore("sqlite:" + file.normalize(), new OwnSessions(file));
     }
 
     /**

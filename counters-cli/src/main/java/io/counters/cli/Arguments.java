@@ -1,12 +1,29 @@
 package io.counters.cli;
 
 import io.counters.core.config.DurationText;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.regex.Pattern;
 import picocli.CommandLine.TypeConversionException;
 
-/** Reads numbers and times as people type them. */
+/** Reads numbers, times and file names as people type them. */
 final class Arguments {
+    private static final Pattern URI =
+            Pattern.compile("(?is)\\s*((jdbc:)?sqlite:|[a-z][a-z0-9+.-]*://|.*password=).*");
+
     private Arguments() {}
+
+    /** A URI in the place of a backup's name is not repeated, since it may hold a password. */
+    static Path file(String text) {
+        if (URI.matcher(text).matches()) {
+            throw new Failure(
+                    Exit.USAGE, "FILE is a path, not a URI; from store to store, use 'counters copy --to URI'");
+        }
+        if (text.isBlank() || text.equals("-") || text.endsWith("/")) {
+            throw new Failure(Exit.USAGE, "FILE must be the name of a file, as in shop.db, not '" + text + "'");
+        }
+        return Path.of(text).toAbsolutePath();
+    }
 
     static long number(String text) {
         try {

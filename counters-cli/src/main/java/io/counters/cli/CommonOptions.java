@@ -64,7 +64,7 @@ final class CommonOptions {
             names = {"-y", "--yes"},
             scope = INHERIT,
             order = 107,
-            description = "Do not ask before set, reset, delete or abort.")
+            description = "Do not ask before set, reset, delete, abort or --replace.")
     boolean yes;
 
     @Option(

@@ -22,7 +22,8 @@ enum Exit {
     ABORTED(6, "The latch is aborted"),
     UNAVAILABLE(7, "The store was not reached; trying again is safe"),
     REJECTED(8, "The store rejected the request; trying again will not help"),
-    UNKNOWN(9, "The write may or may not have been applied");
+    UNKNOWN(9, "The write may or may not have been applied"),
+    MISMATCHED(10, "The two sides of a backup, restore or copy differ");
 
     private static final Map<Class<?>, Exit> BY_EXCEPTION = Map.of(
             IllegalArgumentException.class, USAGE,

@@ -1,33 +1,46 @@
 package io.counters.cli;
 
 import io.counters.AtomicLongOptions;
-import io.counters.CounterKind;
+import io.counters.ShardedCounterOptions;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The expiry that a command gives to an atomic long, should it be the one to create it. */
+/** The expiry that a command gives to a counter, should it be the one to create it. */
 final class ExpiryOption {
     @Option(
             names = "--expire-after",
             paramLabel = "TIME",
             order = 100,
-            description = "If this creates an atomic long, it expires this long from now.")
+            description = "If this creates the counter, it expires this long from now.")
     @Nullable
     Duration after;
 
-    /** Returns the options to write with. It reads before the write, so that a failed read leaves nothing changed. */
-    AtomicLongOptions optionsFor(Invocation call, String name) {
+    AtomicLongOptions ofLong(Invocation call, String name) {
         if (after == null) {
             return AtomicLongOptions.defaults();
         }
         AtomicLongOptions options = AtomicLongOptions.defaults().withExpireAfterCreate(after);
+        warnIfPermanent(call, Kind.LONG, name);
+        return options;
+    }
+
+    ShardedCounterOptions ofSharded(Invocation call, String name) {
+        if (after == null) {
+            return ShardedCounterOptions.defaults();
+        }
+        ShardedCounterOptions options = ShardedCounterOptions.defaults().withExpireAfterCreate(after);
+        warnIfPermanent(call, Kind.SHARDED, name);
+        return options;
+    }
+
+    /** It reads before the write, so that a failed read leaves nothing changed. */
+    private static void warnIfPermanent(Invocation call, Kind kind, String name) {
         call.counters()
                 .admin()
-                .describe(CounterKind.ATOMIC_LONG, name)
+                .describe(kind.stored, name)
                 .filter(existing -> existing.expiresAt().isEmpty())
-                .ifPresent(existing -> call.note("Warning: " + Kind.LONG.describe(name)
+                .ifPresent(existing -> call.note("Warning: " + kind.describe(name)
                         + " exists and never expires; --expire-after counts only at creation, so delete it first"));
-        return options;
     }
 }

@@ -6,9 +6,11 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import io.counters.Counters;
 import io.counters.core.DistributedCounters;
+import io.counters.core.config.DurationText;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,30 +20,57 @@ final class Invocation implements AutoCloseable {
 
     final CommonOptions options;
     final Terminal terminal;
-    private final @Nullable String environmentUri;
+    final Map<String, String> environment;
     private @Nullable Gson gson;
     private @Nullable Counters counters;
 
-    Invocation(CommonOptions options, Terminal terminal, @Nullable String environmentUri) {
+    Invocation(CommonOptions options, Terminal terminal, Map<String, String> environment) {
         this.options = options;
         this.terminal = terminal;
-        this.environmentUri = environmentUri;
+        this.environment = environment;
     }
 
     Counters counters() {
         if (counters == null) {
-            String uri = Optional.ofNullable(options.store)
-                    .or(() -> Optional.ofNullable(environmentUri).filter(text -> !text.isBlank()))
-                    .orElse(DEFAULT_STORE);
-            DistributedCounters.Builder builder =
-                    DistributedCounters.builder().fromEnvironment().uri(uri);
-            Optional.ofNullable(options.namespace).ifPresent(builder::namespace);
-            Optional.ofNullable(options.site).ifPresent(builder::site);
-            Optional.ofNullable(options.timeout).ifPresent(builder::timeout);
-            counters = builder.build();
+            counters = storeClient().build();
             note(counters.toString());
         }
         return counters;
+    }
+
+    /** Returns the settings of a client of the command's store. */
+    DistributedCounters.Builder storeClient() {
+        DistributedCounters.Builder builder =
+                DistributedCounters.builder().fromEnvironment().uri(storeUri());
+        Optional.ofNullable(options.site).ifPresent(builder::site);
+        return withCommonSettings(builder);
+    }
+
+    /** Returns the settings of a client of some other store, which must never get this one's password. */
+    DistributedCounters.Builder otherClient() {
+        return withCommonSettings(DistributedCounters.builder());
+    }
+
+    private DistributedCounters.Builder withCommonSettings(DistributedCounters.Builder builder) {
+        Optional.ofNullable(options.timeout)
+                .or(() -> variable("COUNTERS_TIMEOUT").map(DurationText::parse))
+                .ifPresent(builder::timeout);
+        return builder.namespace(namespace()).noCleanUp();
+    }
+
+    String storeUri() {
+        return Optional.ofNullable(options.store).or(() -> variable("COUNTERS_URI")).orElse(DEFAULT_STORE);
+    }
+
+    String namespace() {
+        return Optional.ofNullable(options.namespace)
+                .or(() -> variable("COUNTERS_NAMESPACE"))
+                .orElse("default")
+                .strip();
+    }
+
+    Optional<String> variable(String name) {
+        return Optional.ofNullable(environment.get(name)).filter(text -> !text.isBlank());
     }
 
     /** Prints a result: the text, or with --json the record. */

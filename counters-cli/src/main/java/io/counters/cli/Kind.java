@@ -36,6 +36,13 @@ enum Kind {
                         () -> new TypeConversionException("'" + text + "' is not long, sharded, latch or sequence"));
     }
 
+    static Kind of(CounterKind stored) {
+        return Arrays.stream(values())
+                .filter(kind -> kind.stored == stored)
+                .findAny()
+                .orElseThrow();
+    }
+
     /** Returns the kinds to look among: the one that the user gave, or else all that the command takes. */
     static List<Kind> candidates(@Nullable Kind given, Kind... taken) {
         if (given != null && !List.of(taken).contains(given)) {

@@ -3,16 +3,15 @@ package io.counters.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceConfigurationError;
-import java.util.TreeMap;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.logging.LogManager;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,6 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "Examples:",
             "  counters add orders 1",
             "  counters --store etcd://127.0.0.1:2379 latch list",
+            "  counters --namespace shop backup shop.db",
             "  counters latch pending --help"
         },
         subcommands = {
@@ -47,6 +47,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
             AdminCommands.Delete.class,
             AdminCommands.Sweep.class,
             LatchCommands.class,
+            SequenceCommands.class,
+            NamespacesCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
+            CopyCommand.class,
             DemoCommand.class,
             DemoWorker.class
         })
@@ -65,10 +70,10 @@ public final class Main {
     public static void main(String[] arguments) {
         // gRPC logs here, with stack traces, what the command reports in one line.
         LogManager.getLogManager().reset();
-        System.exit(run(Terminal.system(), System.getenv("COUNTERS_URI"), arguments));
+        System.exit(run(Terminal.system(), System.getenv(), arguments));
     }
 
-    static int run(Terminal terminal, @Nullable String environmentUri, String... arguments) {
+    static int run(Terminal terminal, Map<String, String> environment, String... arguments) {
         Main main = new Main();
         CommandLine root = parser(main).setOut(terminal.out()).setErr(terminal.err());
         try {
@@ -80,7 +85,7 @@ public final class Main {
                     command.usage(terminal.err());
                     return Exit.USAGE.code;
                 }
-                try (Invocation invocation = new Invocation(main.options, terminal, environmentUri)) {
+                try (Invocation invocation = new Invocation(main.options, terminal, environment)) {
                     action.run(invocation);
                 }
             }
@@ -107,7 +112,7 @@ public final class Main {
                 .registerConverter(Duration.class, Arguments::duration)
                 .registerConverter(Long.class, Arguments::number)
                 .registerConverter(long.class, Arguments::number);
-        Map<String, String> exits = new TreeMap<>();
+        Map<String, String> exits = new LinkedHashMap<>();
         for (Exit exit : Exit.values()) {
             exits.put(Integer.toString(exit.code), exit.meaning);
         }

@@ -88,21 +88,19 @@ final class ValueCommands {
             Kind kind = given != null ? given : Kind.find(counters, name, kinds).orElse(Kind.LONG);
             if (kind == Kind.LONG) {
                 DistributedAtomicLong counter = counters.atomicLong(
-                        name, expiry.optionsFor(call, name).withMinValue(min).withMaxValue(max));
+                        name, expiry.ofLong(call, name).withMinValue(min).withMaxValue(max));
                 print(call, kind, name, key == null ? counter.add(delta) : counter.add(delta, key));
                 return;
             }
             if (min != Long.MIN_VALUE || max != Long.MAX_VALUE) {
                 throw new Failure(Exit.USAGE, "A sharded counter has no bounds; leave out --min and --max");
             }
-            if (expiry.after != null) {
-                throw new Failure(Exit.USAGE, "A sharded counter cannot expire; leave out --expire-after");
-            }
+            ShardedCounter counter = counters.shardedCounter(name, expiry.ofSharded(call, name));
             boolean counted = true;
             if (key == null) {
-                counters.shardedCounter(name).add(delta);
+                counter.add(delta);
             } else {
-                counted = counters.shardedCounter(name).add(delta, key);
+                counted = counter.add(delta, key);
             }
             // No sum: if that read failed, the exit code would invite a script to add again.
             call.print(counted ? "added" : "added before", new Added(kind.toString(), name, counted));
@@ -128,7 +126,7 @@ final class ValueCommands {
             if (!exists && Kind.find(counters, name, List.of(Kind.SHARDED)).isPresent()) {
                 throw new Failure(Exit.USAGE, "'" + name + "' is a sharded counter, which has add and reset, not set");
             }
-            DistributedAtomicLong counter = counters.atomicLong(name, expiry.optionsFor(call, name));
+            DistributedAtomicLong counter = counters.atomicLong(name, expiry.ofLong(call, name));
             if (expected == null) {
                 if (exists) {
                     call.confirm("Change " + Kind.LONG.describe(name) + " from " + counter.get() + " to " + value);

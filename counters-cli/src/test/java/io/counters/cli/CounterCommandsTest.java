@@ -131,13 +131,51 @@ class CounterCommandsTest extends OnSqlite {
     }
 
     @Test
+    void aShardedCounterIsCreatedWithAnExpiry() {
+        counters("add", "a", "5", "--kind", "sharded", "--expire-after", "2h").prints("added");
+
+        CounterDescription created =
+                application.admin().describe(CounterKind.SHARDED_COUNTER, "a").orElseThrow();
+        Instant expiry = created.createdAt().plus(Duration.ofHours(2));
+        assertThat(counters("describe", "a").lines()).contains("value:    5", "expires:  " + expiry);
+    }
+
+    @Test
+    void aSequenceIsAdvancedAndNeverLowered() {
+        assertThat(counters("sequence", "advance", "ids", "5000")
+                        .prints("new blocks start above 4999")
+                        .err())
+                .contains("There was no id sequence 'ids'");
+        assertThat(application.idSequence("ids", 10).next()).isEqualTo(5000);
+
+        assertThat(counters("sequence", "advance", "ids", "7", "--json")
+                        .prints("{\"kind\":\"sequence\",\"name\":\"ids\",\"value\":5009}")
+                        .err())
+                .contains("already");
+        counters("sequence", "advance", "ids", "0").fails(2, "at least 1");
+    }
+
+    @Test
+    void namespacesListsThoseThatHaveSomething() {
+        assertThat(counters("namespaces").prints().err()).contains("Nothing found");
+        counters("add", "a", "1", "--namespace", "shop/eu").prints("1");
+        application.createCountDownLatch("job", 1);
+
+        counters("namespaces").prints("default", "shop/eu");
+        counters("namespaces", "--json").prints("{\"namespace\":\"default\"}", "{\"namespace\":\"shop/eu\"}");
+    }
+
+    @Test
     void anExpiryThatCannotApplyIsNotDroppedInSilence() {
         application.atomicLong("a").set(1);
 
         assertThat(counters("add", "a", "1", "--expire-after", "1h").prints("2").err())
                 .contains("Warning", "never expires");
         assertThat(counters("get", "a").err()).contains("Expires: never");
-        counters("add", "b", "1", "--kind", "sharded", "--expire-after", "1h").fails(2, "cannot expire");
+        application.shardedCounter("s").add(1);
+        assertThat(counters("add", "s", "1", "--expire-after", "1h").prints("added").err())
+                .contains("Warning", "sharded counter 's'", "never expires");
+        counters("add", "b", "1", "--kind", "sharded", "--expire-after", "0").fails(2, "expiry");
         counters("set", "b", "1", "--expire-after", "0").fails(2, "expiry");
         counters("get", "b").fails(3, "b");
     }

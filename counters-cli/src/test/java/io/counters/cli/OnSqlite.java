@@ -1,9 +1,13 @@
 package io.counters.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.counters.Counters;
 import io.counters.core.DistributedCounters;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
@@ -34,6 +38,45 @@ abstract class OnSqlite {
 
     Run counters(String... arguments) {
         return Run.script(uri, arguments);
+    }
+
+    /** Creates four counters, one of each kind. */
+    void createEveryKind() {
+        application.atomicLong("orders").add(40, "first");
+        application.atomicLong("orders").add(2);
+        application.shardedCounter("views").add(7, "seen");
+        application.createCountDownLatch("job", 2).countDown("task");
+        application.idSequence("ids", 10).next();
+    }
+
+    static void assertHasEveryKind(String uri, String namespace) {
+        try (Counters copy = DistributedCounters.builder().uri(uri).namespace(namespace).build()) {
+            assertThat(copy.atomicLong("orders").add(40, "first")).isEqualTo(40);
+            assertThat(copy.atomicLong("orders").get()).isEqualTo(42);
+            assertThat(copy.shardedCounter("views").add(7, "seen")).isFalse();
+            assertThat(copy.shardedCounter("views").sum()).isEqualTo(7);
+            assertThat(copy.getCountDownLatch("job").countDown("task")).isFalse();
+            assertThat(copy.getCountDownLatch("job").getCount()).isEqualTo(1);
+            assertThat(copy.idSequence("ids", 10).next()).isEqualTo(11);
+        }
+    }
+
+    void createLongs(String prefix, int count) {
+        IntStream.range(0, count)
+                .mapToObj(i -> application.atomicLong(prefix + i).addAsync(1))
+                .toList()
+                .forEach(CompletableFuture::join);
+    }
+
+    /** Runs the command while the application writes "orders" before each listing of the store. */
+    Run besideAWriter(String... arguments) {
+        return observed(
+                method -> {
+                    if (method.equals("readableCells")) {
+                        application.atomicLong("orders").increment();
+                    }
+                },
+                arguments);
     }
 
     Run observed(ObservedProvider.Observer observer, String... arguments) {

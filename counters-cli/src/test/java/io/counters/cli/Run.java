@@ -7,16 +7,21 @@ import java.io.ByteArrayInputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
+import java.util.Map;
 
 /** How one command ended. */
 record Run(int exit, String out, String err) {
     /** Runs a command in this JVM, with {@code uri} as its COUNTERS_URI. */
     static Run of(String uri, boolean interactive, byte[] input, String... arguments) {
+        return of(Map.of("COUNTERS_URI", uri), interactive, input, arguments);
+    }
+
+    static Run of(Map<String, String> environment, boolean interactive, byte[] input, String... arguments) {
         var out = new StringWriter();
         var err = new StringWriter();
         var terminal =
                 new Terminal(new ByteArrayInputStream(input), new PrintWriter(out), new PrintWriter(err), interactive);
-        return new Run(Main.run(terminal, uri, arguments), out.toString(), err.toString());
+        return new Run(Main.run(terminal, environment, arguments), out.toString(), err.toString());
     }
 
     static Run script(String uri, String... arguments) {
