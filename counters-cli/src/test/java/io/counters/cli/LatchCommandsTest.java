@@ -16,6 +16,7 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -87,7 +88,7 @@ class LatchCommandsTest extends OnSqlite {
         var screen = new StringWriter();
         var terminal =
                 new Terminal(InputStream.nullInputStream(), new PrintWriter(screen), new PrintWriter(screen), true);
-        var waiter = new FutureTask<>(() -> Main.run(terminal, uri, "latch", "await", "job", "--timeout", "2m"));
+        var waiter = new FutureTask<>(() -> Main.run(terminal, Map.of("COUNTERS_URI", uri), "latch", "await", "job", "--timeout", "2m"));
         new Thread(waiter).start();
 
         await().atMost(Duration.ofMinutes(1)).until(() -> screen.toString().contains("25%  3 left"));
