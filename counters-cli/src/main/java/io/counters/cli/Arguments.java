@@ -8,8 +8,7 @@ import picocli.CommandLine.TypeConversionException;
 
 /** Reads numbers, times and file names as people type them. */
 final class Arguments {
-    private static final Pattern URI =
-            Pattern.compile("(?is)\\s*((jdbc:)?sqlite:|[a-z][a-z0-9+.-]*://|.*password=).*");
+    private static final Pattern URI = Pattern.compile("(?is)\\s*((jdbc:)?sqlite:|[a-z][a-z0-9+.-]*://|.*password=).*");
 
     private Arguments() {}
 

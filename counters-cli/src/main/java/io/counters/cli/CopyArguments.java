@@ -43,7 +43,8 @@ final class CopyArguments {
                     .withReplace(replace)
                     .withProgress(progress::show);
             CopyReport report = source.admin().copyTo(target, options);
-            if (progress.count() == 0 && report.mismatches().stream().allMatch(found -> found.reason() == Reason.ONLY_IN_TARGET)) {
+            if (progress.count() == 0
+                    && report.mismatches().stream().allMatch(found -> found.reason() == Reason.ONLY_IN_TARGET)) {
                 throw new Failure(
                         Exit.NOT_FOUND,
                         "The namespace '" + call.namespace() + "' has no counters" + withPrefix()

@@ -59,7 +59,9 @@ final class Invocation implements AutoCloseable {
     }
 
     String storeUri() {
-        return Optional.ofNullable(options.store).or(() -> variable("COUNTERS_URI")).orElse(DEFAULT_STORE);
+        return Optional.ofNullable(options.store)
+                .or(() -> variable("COUNTERS_URI"))
+                .orElse(DEFAULT_STORE);
     }
 
     String namespace() {

@@ -79,8 +79,13 @@ class BackupCommandTest extends OnSqlite {
 
     @Test
     void aFileThatAppearsMeanwhileIsNotReplaced() {
-        observed(method -> Files.writeString(file, "mine"), "backup", file.toString())
-                .fails(8, "taken the name");
+        ObservedProvider.Observer intruder = method -> {
+            if (method.equals("readableCells")) {
+                Files.writeString(file, "mine");
+            }
+        };
+
+        observed(intruder, "backup", file.toString()).fails(8, "taken the name");
 
         assertThat(file).hasContent("mine");
     }
@@ -135,7 +140,13 @@ class BackupCommandTest extends OnSqlite {
         replace("--namespace=typo").fails(3, "'typo' has no counters");
         replace("--prefix=typo").fails(3, "start with 'typo'");
         try (DeadEnd closed = DeadEnd.closedPort()) {
-            counters("backup", file.toString(), "--replace", "-y", "--store=etcd://" + closed.address(), "--store-timeout=1s")
+            counters(
+                            "backup",
+                            file.toString(),
+                            "--replace",
+                            "-y",
+                            "--store=etcd://" + closed.address(),
+                            "--store-timeout=1s")
                     .fails(7, closed.address());
         }
 
@@ -179,7 +190,8 @@ class BackupCommandTest extends OnSqlite {
         Files.delete(beside);
         // The backup that ran beside it has left its work alone.
         try (Stream<Path> all = Files.walk(backups)) {
-            Path left = all.filter(path -> path.endsWith("unfinished.db")).findAny().orElseThrow();
+            Path left =
+                    all.filter(path -> path.endsWith("unfinished.db")).findAny().orElseThrow();
             counters("restore", left.toString()).fails(2, "not closed");
             counters("restore", Files.copy(left, folder.resolve("rescued.db")).toString())
                     .fails(2, "unfinished backup");

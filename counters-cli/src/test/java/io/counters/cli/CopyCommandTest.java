@@ -119,11 +119,16 @@ class CopyCommandTest extends OnSqlite {
         try (EtcdCluster etcd = EtcdCluster.start()) {
             etcd.enableAuth("hunter2");
             Map<String, String> toEtcd = Map.of(
-                    "COUNTERS_URI", uri,
-                    "COUNTERS_TIMEOUT", "60s",
-                    "TO_COUNTERS_URI", etcd.uri(),
-                    "TO_COUNTERS_USER", "root",
-                    "TO_COUNTERS_PASSWORD_FILE", Files.writeString(folder.resolve("secret"), "hunter2\r\n").toString());
+                    "COUNTERS_URI",
+                    uri,
+                    "COUNTERS_TIMEOUT",
+                    "60s",
+                    "TO_COUNTERS_URI",
+                    etcd.uri(),
+                    "TO_COUNTERS_USER",
+                    "root",
+                    "TO_COUNTERS_PASSWORD_FILE",
+                    Files.writeString(folder.resolve("secret"), "hunter2\r\n").toString());
             Map<String, String> fromEtcd = Map.of(
                     "COUNTERS_URI", etcd.uri(),
                     "COUNTERS_TIMEOUT", "60s",
@@ -132,7 +137,8 @@ class CopyCommandTest extends OnSqlite {
 
             Run there = Run.of(toEtcd, false, new byte[0], "copy").prints(ALL_FOUR);
             // SQLite would refuse the option password, had it been handed on.
-            Run back = ChildCommand.run(List.of(), fromEtcd, "copy", "--to", other).prints(ALL_FOUR);
+            Run back =
+                    ChildCommand.run(List.of(), fromEtcd, "copy", "--to", other).prints(ALL_FOUR);
 
             assertThat(there.err() + back.err()).doesNotContain("hunter2");
             assertHasEveryKind(other, "default");

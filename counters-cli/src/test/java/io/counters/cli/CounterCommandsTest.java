@@ -173,7 +173,9 @@ class CounterCommandsTest extends OnSqlite {
                 .contains("Warning", "never expires");
         assertThat(counters("get", "a").err()).contains("Expires: never");
         application.shardedCounter("s").add(1);
-        assertThat(counters("add", "s", "1", "--expire-after", "1h").prints("added").err())
+        assertThat(counters("add", "s", "1", "--expire-after", "1h")
+                        .prints("added")
+                        .err())
                 .contains("Warning", "sharded counter 's'", "never expires");
         counters("add", "b", "1", "--kind", "sharded", "--expire-after", "0").fails(2, "expiry");
         counters("set", "b", "1", "--expire-after", "0").fails(2, "expiry");

@@ -88,7 +88,8 @@ class LatchCommandsTest extends OnSqlite {
         var screen = new StringWriter();
         var terminal =
                 new Terminal(InputStream.nullInputStream(), new PrintWriter(screen), new PrintWriter(screen), true);
-        var waiter = new FutureTask<>(() -> Main.run(terminal, Map.of("COUNTERS_URI", uri), "latch", "await", "job", "--timeout", "2m"));
+        var waiter = new FutureTask<>(
+                () -> Main.run(terminal, Map.of("COUNTERS_URI", uri), "latch", "await", "job", "--timeout", "2m"));
         new Thread(waiter).start();
 
         await().atMost(Duration.ofMinutes(1)).until(() -> screen.toString().contains("25%  3 left"));

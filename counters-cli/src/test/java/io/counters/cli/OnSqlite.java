@@ -50,7 +50,8 @@ abstract class OnSqlite {
     }
 
     static void assertHasEveryKind(String uri, String namespace) {
-        try (Counters copy = DistributedCounters.builder().uri(uri).namespace(namespace).build()) {
+        try (Counters copy =
+                DistributedCounters.builder().uri(uri).namespace(namespace).build()) {
             assertThat(copy.atomicLong("orders").add(40, "first")).isEqualTo(40);
             assertThat(copy.atomicLong("orders").get()).isEqualTo(42);
             assertThat(copy.shardedCounter("views").add(7, "seen")).isFalse();
