@@ -184,13 +184,18 @@ final class Requests {
     void scan(String namespace, String set, PartitionFilter partitions, ScanCallback each, Deadline deadline) {
         // A scan's timeout covers each read of the socket, and not their sum.
         ScanCallback timed = (key, record) -> {
-            checkTime(deadline);
+            if (deadline.hasPassed()) {
+                // On a TIMEOUT the client would pool the connection, and the next request would read the scan's replies.
+                throw new AerospikeException.ScanTerminated();
+            }
             each.scanCallback(key, record);
         };
         try {
             client.apply(deadline)
                     .scanPartitions(
                             once(new ScanPolicy(), deadline), partitions, namespace, set, timed, Layout.cellBins());
+        } catch (AerospikeException.ScanTerminated e) {
+            throw new AerospikeException(ResultCode.TIMEOUT, e);
         } catch (AerospikeException e) {
             // The code that stops writes has only this meaning for a scan.
             if (e.getResultCode() == ResultCode.FAIL_FORBIDDEN) {

@@ -14,19 +14,25 @@ import com.aerospike.client.AerospikeClient;
 import com.aerospike.client.Bin;
 import com.aerospike.client.Key;
 import com.aerospike.client.Record;
+import com.aerospike.client.ScanCallback;
 import com.aerospike.client.Value;
+import com.aerospike.client.query.PartitionFilter;
 import io.counters.Counters;
 import io.counters.CountersException;
 import io.counters.StoreRejectedException;
+import io.counters.StoreUnavailableException;
 import io.counters.core.DistributedCounters;
 import io.counters.spi.Cell;
 import io.counters.spi.DamagedRecord;
+import io.counters.spi.Deadline;
 import io.counters.spi.Mark;
 import io.counters.spi.NewCell;
 import io.counters.spi.Page;
 import io.counters.spi.ReclaimScope;
 import io.counters.spi.ScanListener;
+import io.counters.spi.Snapshot;
 import io.counters.spi.Store;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,6 +42,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -289,6 +296,35 @@ class AerospikeScansTest {
         records.values().removeIf(record -> !List.of(keys).contains(record.getString("key")));
         assertThat(records).isNotEmpty();
         return records;
+    }
+
+    @Test
+    void aScanThatRunsOutOfTimeLeavesNoReplyForTheNextRequest() {
+        List<Cell> cells = IntStream.range(0, 20)
+                .mapToObj(number -> store.create(zero("cell-" + number), soon()))
+                .toList();
+        var requests = new Requests(deadline -> client);
+        var seen = new AtomicInteger();
+
+        // On a busy machine the time may run out before the first record.
+        await().pollInSameThread().atMost(PATIENCE).until(() -> {
+            Deadline deadline = Deadline.after(Duration.ofMillis(300));
+            ScanCallback slow = (key, record) -> {
+                seen.incrementAndGet();
+                await().pollInSameThread().atMost(PATIENCE).until(deadline::hasPassed);
+            };
+            assertThatExceptionOfType(StoreUnavailableException.class)
+                    .isThrownBy(() -> Failures.sorted(() -> {
+                        requests.scan(NAMESPACE, layout.set(), PartitionFilter.all(), slow, deadline);
+                        return "finished";
+                    }));
+            return seen.get() > 0;
+        });
+
+        for (Cell cell : cells) {
+            assertThat(store.snapshot(cell.key(), Set.of(), soon()).map(Snapshot::cell))
+                    .contains(cell);
+        }
     }
 
     private List<Cell> list(String prefix) {
