@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import org.assertj.core.groups.Tuple;
 import org.junit.jupiter.api.Test;
@@ -224,6 +225,54 @@ class CopyTest extends OnMemory {
                 .isEqualTo(original.descriptions());
     }
 
+    /** Leaves the XDC latch in the target with its head alone, by whose age it has expired. */
+    private void interruptACopyOfTheSample() {
+        new SampleData(clientAt("east"), clientAt("west")).write(clock);
+        targetStore
+                .network()
+                .whenever(request -> request.isCreate() && request.key().contains("/xdc-part/"), Fault.REJECT);
+        assertThatThrownBy(this::copy).isInstanceOf(StoreRejectedException.class);
+        targetStore.heal();
+    }
+
+    @Test
+    void cleanUpGoesOnAtBothSidesAndItsLeaseIsNotCopied() {
+        interruptACopyOfTheSample();
+        List<Cell> begun = new PatientStore(targetStore).cells(namespace + "/");
+        AtomicInteger scans = new AtomicInteger();
+        targetStore.network().observe(request -> scans.addAndGet(request.key().endsWith("/xdc-latch/") ? 1 : 0));
+        Duration interval = Duration.ofMillis(100);
+        client(
+                targetStore,
+                builder -> builder.site("east").cleanUpEvery(interval).cleanUpShared());
+        client(
+                sourceStore,
+                builder -> builder.site("west").cleanUpEvery(interval).cleanUpShared());
+        eventually(() -> assertThat(scans).hasValueGreaterThan(1));
+        eventually(() -> assertThat(storedCells()).anyMatch(cell -> cell.key().endsWith("/clean-up/-/west")));
+        assertThat(new PatientStore(targetStore).cells(namespace + "/")).containsAll(begun);
+
+        assertThat(copy().mismatches()).isEmpty();
+
+        assertThat(new PatientStore(targetStore).cells(namespace + "/clean-up/"))
+                .map(Cell::key)
+                .containsExactly(namespace + "/clean-up/-/east");
+        new SampleData(
+                        client(targetStore, builder -> builder.site("east")),
+                        client(targetStore, builder -> builder.site("west")))
+                .assertAnswersAsWritten();
+    }
+
+    @Test
+    void aSourceThatIsAnInterruptedCopySaysSoEvenOfALatchThatLooksExpired() {
+        interruptACopyOfTheSample();
+
+        assertThat(found(target.admin().copyTo(source, REPLACE)))
+                .filteredOn(mismatch -> mismatch.toList().contains("spanning"))
+                .containsExactly(tuple("spanning", DAMAGED));
+        new SampleData(clientAt("east"), clientAt("west")).assertAnswersAsWritten();
+    }
+
     @Test
     void anExpiredCounterOfTheTargetIsNotInTheWay() {
         target.atomicLong("n", AtomicLongOptions.defaults().withExpireAfterCreate(HOUR))
@@ -317,6 +366,8 @@ class CopyTest extends OnMemory {
     void aNamespaceWithNothingLiveIsNotListed() {
         source.atomicLong("n", AtomicLongOptions.defaults().withExpireAfterCreate(HOUR))
                 .add(1);
+        new PatientStore(stores.get(0))
+                .create(new NewCell("idle/clean-up/-/default", 0, Map.of(), clock.instant(), Optional.empty()));
         assertThat(source.admin().namespaces()).containsExactly(namespace);
 
         clock.advance(HOUR);

@@ -142,10 +142,10 @@ public final class Copy {
             CounterKey key = pair.key();
             if (pair.source() instanceof Damaged damaged) {
                 report(Mismatch.damaged(key, "source", damaged.cause()));
+            } else if (pair.source().isUnfinished(now)) {
+                report(Mismatch.of(key, Reason.DAMAGED, "in the source: an interrupted copy left it incomplete"));
             } else if (pair.source() instanceof Counter from && !from.isAbsent(now)) {
-                if (from.isIncomplete()) {
-                    report(Mismatch.of(key, Reason.DAMAGED, "in the source: an interrupted copy left it incomplete"));
-                } else if (pair.target() instanceof Damaged damaged) {
+                if (pair.target() instanceof Damaged damaged) {
                     report(Mismatch.damaged(key, "target", damaged.cause()));
                 } else if (!(pair.target() instanceof Counter to) || to.isAbsent(now)) {
                     report(Mismatch.of(key, Reason.ONLY_IN_SOURCE, "the target does not have it"));
@@ -195,7 +195,9 @@ public final class Copy {
 
     private void reportIfOnlyInTarget(Pair pair) {
         Instant now = source.now();
-        if (pair.source().isAbsent(now) && !pair.target().isAbsent(now)) {
+        if (pair.source().isAbsent(now)
+                && !pair.source().isUnfinished(now)
+                && !pair.target().isAbsent(now)) {
             report(
                     pair.target() instanceof Damaged damaged
                             ? Mismatch.damaged(pair.key(), "target", damaged.cause())
