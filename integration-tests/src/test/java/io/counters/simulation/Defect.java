@@ -24,6 +24,8 @@ enum Defect {
     NO_EXPIRY_CONDITION,
     /** A latch keeps nothing of a zero that has passed. */
     NO_ZERO,
+    /** The shards of an expiring counter are not sealed. */
+    NO_SEAL_AT_EXPIRY,
     /** An item of a batch whose reply was lost is reported as one that wrote nothing. */
     NO_DOUBT_OF_ITEMS;
 
@@ -43,7 +45,7 @@ enum Defect {
                 unrecorded ? FAR_AHEAD : change.sequence(),
                 change.time(),
                 distort(change.condition()),
-                distort(change.effect()),
+                distort(change.effect(), stored),
                 change.fence());
     }
 
@@ -55,13 +57,14 @@ enum Defect {
         return new Condition(condition.low(), condition.high(), attributes, condition.absentMarks());
     }
 
-    private Effect distort(Effect effect) {
+    private Effect distort(Effect effect, Cell stored) {
         Map<String, String> attributes = new HashMap<>(effect.attributes());
         switch (this) {
             case OPENED_CUT_SHORT ->
                 attributes.computeIfPresent(
                         "opened", (name, opened) -> Integer.toString(Math.min(16, Integer.parseInt(opened))));
             case NO_ZERO -> attributes.remove("zero");
+            case NO_SEAL_AT_EXPIRY -> stored.expiresAt().ifPresent(expiry -> attributes.remove("sealed"));
             default -> {}
         }
         return new Effect(effect.assigns(), effect.amount(), attributes, effect.marks(), effect.expiresAt());

@@ -34,7 +34,10 @@ final class Run {
                 world.replicate();
                 return latch(world, true, world.dice.oneIn(4), world.dice.oneIn(4));
             },
-            ManyNamesWorkload::new);
+            ManyNamesWorkload::new,
+            world -> world.dice.oneIn(5)
+                    ? new ReplicaWorkload(world, new ExpiringShardsWorkload(world))
+                    : new ExpiringShardsWorkload(world));
 
     final World world;
     private final Timeline timeline;

@@ -3,6 +3,7 @@ package io.counters.simulation;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.counters.CounterNotWritableException;
+import io.counters.CounterStatus;
 import io.counters.CountersAdmin;
 import io.counters.ShardedCounter;
 import io.counters.ShardedCounterOptions;
@@ -94,6 +95,31 @@ final class ShardedCalls {
                 nothing -> 0);
     }
 
+    /** Makes the counter writable, adds and sums, all of which must work once the faults are over. */
+    void finish(Node node, long delta) {
+        ShardedCounter counter = handle(node);
+        // Asking for the status also takes up a reset that a crashed client left.
+        if (counter.status() != CounterStatus.AVAILABLE) {
+            world.timeline.sleep(Node.TIMEOUT.toNanos());
+            setReadOnly(node, false);
+            if (counter.status() != CounterStatus.AVAILABLE) {
+                throw new Violation("The counter stays " + counter.status());
+            }
+        }
+        Workload.mustSucceed(add(node, delta));
+        Workload.mustSucceed(sum(node));
+    }
+
+    void readReplica(Node node) {
+        ShardedCounter counter = handle(node);
+        switch (world.dice.between(0, 3)) {
+            case 0 -> node.attempt("sum", () -> counter.sum());
+            case 1 -> node.attempt("cachedSum", () -> counter.cachedSum());
+            case 2 -> node.attempt("status", () -> counter.status());
+            default -> node.attempt("shards", () -> counter.shards());
+        }
+    }
+
     static boolean isClearing(Cell head) {
         return List.of("RESETTING", "DELETING").contains(head.attribute("status"));
     }
@@ -150,7 +176,7 @@ final class ShardedCalls {
                 .anyMatch(call -> call.is(Action.RESIZE) && call.invocation.argument() == shards && call.mayApply());
     }
 
-    private List<Write> headWrites() {
+    List<Write> headWrites() {
         return world.writesOf(World.KEYS.of(Keys.Kind.SHARDED, name)).stream()
                 .filter(write -> write.site().equals(World.EAST))
                 .toList();

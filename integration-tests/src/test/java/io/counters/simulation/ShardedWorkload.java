@@ -1,9 +1,6 @@
 package io.counters.simulation;
 
-import io.counters.CounterStatus;
-import io.counters.ShardedCounter;
 import io.counters.ShardedCounterOptions;
-import io.counters.history.Violation;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -72,28 +69,12 @@ final class ShardedWorkload implements CounterWorkload {
 
     @Override
     public void finish(Node node) {
-        ShardedCounter counter = calls.handle(node);
-        // Asking for the status also takes up a reset that a crashed client left.
-        if (counter.status() != CounterStatus.AVAILABLE) {
-            world.timeline.sleep(Node.TIMEOUT.toNanos());
-            calls.setReadOnly(node, false);
-            if (counter.status() != CounterStatus.AVAILABLE) {
-                throw new Violation("The counter stays " + counter.status());
-            }
-        }
-        Workload.mustSucceed(calls.add(node, 1));
-        Workload.mustSucceed(calls.sum(node));
+        calls.finish(node, 1);
     }
 
     @Override
     public void readReplica(Node node) {
-        ShardedCounter counter = calls.handle(node);
-        switch (dice.between(0, 3)) {
-            case 0 -> node.attempt("sum", () -> counter.sum());
-            case 1 -> node.attempt("cachedSum", () -> counter.cachedSum());
-            case 2 -> node.attempt("status", () -> counter.status());
-            default -> node.attempt("shards", () -> counter.shards());
-        }
+        calls.readReplica(node);
     }
 
     @Override

@@ -53,6 +53,7 @@ class SimulationTest {
             case OPENED_CUT_SHORT -> "A sum lies outside|An add succeeded";
             case NO_SITE -> "changed the other's counter|A sum lies outside|Not linearizable|One key";
             case NO_EXPIRY_CONDITION -> "within its lifetime";
+            case NO_SEAL_AT_EXPIRY -> "An add went to an expired counter|An add succeeded|A sum lies outside";
             case NO_ZERO -> "missed a zero";
             default -> "linearizable|A sum|One key|A latch|An id";
         };
