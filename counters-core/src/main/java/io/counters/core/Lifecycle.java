@@ -57,7 +57,7 @@ final class Lifecycle {
         Engine engine = wiring.engine(context, health);
         boolean cleansCounters = settings.cleanUpShared || settings.site.isEmpty();
         Optional<Cleaner> cleaner = settings.cleanUpInterval.map(interval ->
-                Cleaner.start(engine, wiring.namespace(), interval, cleansCounters, wiring.forCleaner(context)));
+                Cleaner.start(engine, wiring.namespace(), interval, settings.cleanUpMargin.apply(interval), cleansCounters, wiring.forCleaner(context)));
         return new Client(
                 engine,
                 wiring.namespace(),

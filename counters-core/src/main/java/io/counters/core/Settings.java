@@ -12,6 +12,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 
 /** What a builder collects for its client, with the defaults. A client reads it only while it is being made. */
@@ -34,9 +35,10 @@ final class Settings {
     boolean cleanUpShared;
     Clock clock = Clock.systemUTC();
 
-    // Only a simulation replaces these two.
+    // Only a simulation replaces these three.
     RandomGenerator random = new SecureRandom();
     Function<Duration, Scheduler> scheduler = ThreadScheduler::new;
+    UnaryOperator<Duration> cleanUpMargin = interval -> interval.dividedBy(2);
 
     static Duration checked(String setting, Duration duration) {
         if (duration.compareTo(Duration.ofMillis(1)) < 0 || duration.compareTo(LONGEST) > 0) {

@@ -93,7 +93,7 @@ final class CallRules {
     }
 
     private static boolean ignoresInterrupts(TracedCall call) {
-        return call.is(Action.COUNT_DOWN) || call.is(Action.ABORT);
+        return call.countsDown() || call.is(Action.ABORT);
     }
 
     static void require(boolean holds, String otherwise, TracedCall call) {

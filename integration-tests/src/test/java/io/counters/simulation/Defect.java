@@ -26,6 +26,10 @@ enum Defect {
     NO_ZERO,
     /** The shards of an expiring counter are not sealed. */
     NO_SEAL_AT_EXPIRY,
+    /** Clean-up takes a record as soon as it has expired or is orphaned. */
+    NO_MARGIN,
+    /** The site that only holds a replica of the counters cleans them up too. */
+    NO_SITE_RULE,
     /** An item of a batch whose reply was lost is reported as one that wrote nothing. */
     NO_DOUBT_OF_ITEMS;
 

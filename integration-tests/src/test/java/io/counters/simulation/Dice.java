@@ -33,6 +33,13 @@ final class Dice {
         rates.clear();
     }
 
+    void withoutFaults(Runnable body) {
+        Map<Fault, Double> later = new EnumMap<>(rates);
+        rates.clear();
+        body.run();
+        rates.putAll(later);
+    }
+
     boolean oneIn(int chances) {
         return random.nextInt(chances) == 0;
     }

@@ -16,17 +16,23 @@ enum Fault {
     ITEM_DELAYED(0.2),
     ITEM_REPLY_LOST(0.25),
     ITEM_IN_CONFLICT(0.2),
+    /** A cell goes, and time runs short before its marks have. */
+    REMOVAL_CUT_SHORT(0.5),
     READ_TORN(0.8),
     SIGNAL_LOST(0.8),
     THREAD_STALLED(0.05),
     CALLER_INTERRUPTED(0.15),
     /** It reaches the other site long after later ones. */
     RECORD_DELAYED(0.4),
+    /** A new cell reaches the other site only after clean-up's margin. Its marks go ahead. */
+    REPLICATION_STALLED(0.6),
     CACHE_ENTRY_LOST(0.5),
     CACHE_ENTRY_DELAYED(0.5),
 
     CLIENT_CUT_OFF(0.2),
     CLIENT_CRASHED(0.2),
+    /** The client that cleans up dies within a step. */
+    CLEANER_CRASHED(0.1),
     CLIENT_CLOSED(0.2),
     CELL_LOCKED(0.15),
     CELL_OUT_OF_REACH(0.15),

@@ -31,6 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -47,6 +48,7 @@ final class Link implements Store {
     private final Timeline timeline;
     private final Dice dice;
     private final Store server;
+    private BiConsumer<String, Optional<String>> onListing = (prefix, cursor) -> {};
     private long cutOffUntil;
     private long changeDelay;
     private boolean severed;
@@ -83,6 +85,11 @@ final class Link implements Store {
     /** Each change takes this much longer to arrive, so that more can happen between its plan and its effect. */
     void slowChanges(long nanos) {
         changeDelay = nanos;
+    }
+
+    /** Tells the listener the prefix and cursor of each page of cells that is asked for. */
+    void onListing(BiConsumer<String, Optional<String>> listener) {
+        onListing = listener;
     }
 
     private <T> T send(Supplier<T> request) {
@@ -319,6 +326,7 @@ final class Link implements Store {
     @Override
     public Page<Cell> readableCells(
             String prefix, Optional<String> cursor, Consumer<DamagedRecord> onDamaged, Deadline deadline) {
+        onListing.accept(prefix, cursor);
         return send(() -> server.readableCells(prefix, cursor, onDamaged, deadline));
     }
 

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
@@ -42,6 +43,10 @@ final class Node {
 
     /** Starts a client, whose clock is off by {@code skew} nanoseconds. */
     Node(World world, String site, long skew) {
+        this(world, site, skew, builder -> {});
+    }
+
+    Node(World world, String site, long skew, Consumer<DistributedCounters.Builder> ownSettings) {
         this.world = world;
         this.site = site;
         dice = world.dice;
@@ -51,14 +56,19 @@ final class Node {
         waiters = world.timeline.new Group();
         setSkew(skew);
         InstantSource clock = () -> world.readClock(this.skew);
-        DistributedCounters.Builder builder = Seams.builder(new VirtualScheduler(world), dice.random.split())
-                .store(link)
+        var scheduler = new VirtualScheduler(world);
+        DistributedCounters.Builder builder = world.defect == Defect.NO_MARGIN
+                ? Seams.builderWithoutMargin(scheduler, dice.random.split())
+                : Seams.builder(scheduler, dice.random.split());
+        builder.store(link)
                 .timeout(TIMEOUT)
                 .failFast(world.clientsFailFast)
                 .backoff(Duration.ofMillis(2), Duration.ofMillis(40))
                 .clock(clock.withZone(ZoneOffset.UTC))
                 .meterRegistry(world.meters.registry);
         world.sharedCache.ifPresent(builder::cache);
+        world.cleanUp.accept(site, builder);
+        ownSettings.accept(builder);
         counters = (world.clientsKnowTheirSites ? builder.site(site) : builder).build();
         world.nodes.add(this);
     }
@@ -225,6 +235,14 @@ final class Node {
         crashed = true;
         link.sever();
         callers.start(0, counters::close);
+    }
+
+    void crashWithin(int millis) {
+        world.timeline.after(dice.upToMillis(millis), () -> {
+            if (open) {
+                crash();
+            }
+        });
     }
 
     @Override

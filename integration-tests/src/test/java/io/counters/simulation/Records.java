@@ -3,6 +3,7 @@ package io.counters.simulation;
 import io.counters.spi.Cell;
 import io.counters.spi.CellRecord;
 import io.counters.spi.Mark;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,10 +22,13 @@ final class Records {
     /** The content is empty if the record was removed. */
     private record Version<T>(long order, Records origin, Optional<T> content) {}
 
+    static final int LONGEST_STALL_MILLIS = 6_000;
+
     private final World world;
     private final Consumer<String> onChange;
     private final Map<String, Version<CellRecord>> cells = new TreeMap<>();
     private final Map<MarkId, Version<Mark>> marks = new LinkedHashMap<>();
+    private final Map<String, Long> stalledUntil = new HashMap<>();
     private Records replica;
     private int lagMillis;
 
@@ -69,9 +73,12 @@ final class Records {
 
     void write(String key, Optional<CellRecord> content) {
         var version = new Version<>(world.tick(), this, content);
-        cells.put(key, version);
+        boolean first = cells.put(key, version) == null;
+        if (first && replica != null && world.mayStall.test(key) && world.dice.strikes(Fault.REPLICATION_STALLED)) {
+            stalledUntil.put(key, world.timeline.now() + world.dice.upToMillis(LONGEST_STALL_MILLIS));
+        }
         onChange.accept(key);
-        ship(() -> {
+        ship(Math.max(0, stalledUntil.getOrDefault(key, 0L) - world.timeline.now()), () -> {
             replica.receive(replica.cells, key, version);
             replica.onChange.accept(key);
         });
@@ -80,13 +87,13 @@ final class Records {
     void write(MarkId id, Optional<Mark> content) {
         var version = new Version<>(world.tick(), this, content);
         marks.put(id, version);
-        ship(() -> replica.receive(replica.marks, id, version));
+        ship(0, () -> replica.receive(replica.marks, id, version));
     }
 
-    private void ship(Runnable arrival) {
+    private void ship(long stall, Runnable arrival) {
         if (replica != null) {
             int most = world.dice.strikes(Fault.RECORD_DELAYED) ? Link.LONGEST_DELAY_MILLIS : lagMillis;
-            world.timeline.after(world.dice.upToMillis(most), arrival);
+            world.timeline.after(stall + world.dice.upToMillis(most), arrival);
         }
     }
 

@@ -66,7 +66,7 @@ final class ReplicaWorkload implements Workload {
                 throw new Violation("A site that only reads and sweeps changed the other's counter: " + write);
             }
         }
-        if (world.server(World.WEST).marksReclaimed() > 0) {
+        if (!world.server(World.WEST).marksReclaimed.isEmpty()) {
             throw new Violation("A site that only reads and sweeps changed the other's counter: it removed keys");
         }
         writers.check();

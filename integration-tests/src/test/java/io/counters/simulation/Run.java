@@ -15,7 +15,6 @@ final class Run {
     /** Long enough for the slow poll behind a watch whose signal was lost. */
     static final long SLOWEST_POLL = MILLISECONDS.toNanos(3_000);
 
-    private static final List<Integer> SKEW_MILLIS = List.of(20, 300, 900_000);
     private static final List<Function<World, Workload>> WORKLOADS = List.of(
             AtomicLongWorkload::new,
             ShardedWorkload::new,
@@ -37,7 +36,8 @@ final class Run {
             ManyNamesWorkload::new,
             world -> world.dice.oneIn(5)
                     ? new ReplicaWorkload(world, new ExpiringShardsWorkload(world))
-                    : new ExpiringShardsWorkload(world));
+                    : new ExpiringShardsWorkload(world),
+            CleanUpWorkload::new);
 
     final World world;
     private final Timeline timeline;
@@ -61,6 +61,7 @@ final class Run {
     void check() {
         timeline.run(() -> {
             try {
+                dice.withoutFaults(workload::prepare);
                 disrupt();
                 recover();
             } finally {
@@ -88,13 +89,13 @@ final class Run {
             startNode(dice.among(sites));
         }
         while (stepsLeft > 0 && !timeline.hasFailed()) {
-            timeline.sleep(dice.upToMillis(120));
+            timeline.sleep(dice.upToMillis(workload.turnMillis()));
             Node node = dice.among(world.openNodes());
             if (dice.strikes(Fault.RECEIPTS_PRUNED)) {
                 world.server(node.site).pruneReceipts();
             }
             if (dice.strikes(Fault.CLOCK_SKEWED)) {
-                int most = dice.among(SKEW_MILLIS);
+                int most = dice.among(workload.skewMillis());
                 node.setSkew(MILLISECONDS.toNanos(dice.between(-most, most)));
             }
             if (dice.strikes(Fault.CELL_LOCKED)) {

@@ -16,6 +16,7 @@ import io.counters.spi.Page;
 import io.counters.spi.Receipts;
 import io.counters.spi.ReclaimScope;
 import io.counters.spi.Reclaimed;
+import io.counters.spi.ScanListener;
 import io.counters.spi.Snapshot;
 import io.counters.spi.Store;
 import java.time.Duration;
@@ -36,7 +37,11 @@ final class Server implements Store {
 
     private record Sent(long writer, long sequence) {}
 
+    /** A mark that a scan has removed. */
+    record ReclaimedMark(long nanos, MarkId id, Mark mark) {}
+
     final Records records;
+    final List<ReclaimedMark> marksReclaimed = new ArrayList<>();
     private final World world;
     private final String site;
     private final boolean canWatch;
@@ -45,7 +50,6 @@ final class Server implements Store {
     private final StorePaths paths;
     private final List<Watch> watches = new ArrayList<>();
     private final Set<Sent> arrived = new HashSet<>();
-    private long marksReclaimed;
 
     Server(World world, String site) {
         this.world = world;
@@ -102,7 +106,11 @@ final class Server implements Store {
             log(0, Optional.of(cell), Optional.empty());
             records.write(key, Optional.empty());
         });
-        marksOf(key, epoch).forEach(id -> records.write(id, Optional.empty()));
+        List<MarkId> marks = marksOf(key, epoch);
+        if (!marks.isEmpty() && world.dice.strikes(Fault.REMOVAL_CUT_SHORT)) {
+            return false;
+        }
+        marks.forEach(id -> records.write(id, Optional.empty()));
         return true;
     }
 
@@ -134,9 +142,12 @@ final class Server implements Store {
 
     @Override
     public Page<Cell> cells(String prefix, Optional<String> cursor, Deadline deadline) {
-        List<Cell> found = records.cells(prefix);
-        found.forEach(paths::shown);
-        return new Page<>(found, Optional.empty());
+        List<Cell> rest = records.cells(prefix).stream()
+                .filter(cell -> cell.key().compareTo(cursor.orElse("")) >= 0)
+                .toList();
+        List<Cell> page = rest.stream().limit(world.cellsPerPage).toList();
+        page.forEach(paths::shown);
+        return new Page<>(page, rest.stream().skip(page.size()).findFirst().map(Cell::key));
     }
 
     @Override
@@ -166,23 +177,23 @@ final class Server implements Store {
             Consumer<DamagedRecord> onDamaged,
             Deadline deadline) {
         long removed = 0;
-        for (MarkId id : records.marks(each -> each.key().startsWith(prefix))) {
+        List<MarkId> marks = records.marks(each -> each.key().startsWith(prefix));
+        ScanListener.tell(onDamaged, marks.size());
+        for (MarkId id : marks) {
+            Mark mark = records.mark(id).orElseThrow();
             Optional<Cell> cell = records.cell(id.key());
             boolean orphan = cell.filter(owner -> owner.epoch() == id.epoch()).isEmpty();
             if (orphan) {
                 world.reached(RarePath.SWEEP_MEETS_MARK_WITHOUT_CELL);
             }
-            if ((orphan || records.mark(id).orElseThrow().isExpired(now)) && scope.covers(id.key(), cell)) {
+            if (scope.covers(id.key(), cell)
+                    && (orphan ? scope.coversLeftovers(id.key(), id.epoch()) : mark.isExpired(now))) {
+                marksReclaimed.add(new ReclaimedMark(world.timeline.now(), id, mark));
                 records.write(id, Optional.empty());
                 removed++;
             }
         }
-        marksReclaimed += removed;
         return new Reclaimed(removed, Optional.empty());
-    }
-
-    long marksReclaimed() {
-        return marksReclaimed;
     }
 
     /** Visits this site's cells as a new writer whose clock is far ahead, which prunes every other receipt. */

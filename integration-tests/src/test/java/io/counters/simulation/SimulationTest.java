@@ -54,6 +54,8 @@ class SimulationTest {
             case NO_SITE -> "changed the other's counter|A sum lies outside|Not linearizable|One key";
             case NO_EXPIRY_CONDITION -> "within its lifetime";
             case NO_SEAL_AT_EXPIRY -> "An add went to an expired counter|An add succeeded|A sum lies outside";
+            case NO_MARGIN -> "Clean-up took a (live )?record";
+            case NO_SITE_RULE -> "Clean-up took a live record|changed the other's record";
             case NO_ZERO -> "missed a zero";
             default -> "linearizable|A sum|One key|A latch|An id";
         };

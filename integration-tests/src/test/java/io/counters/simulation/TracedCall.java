@@ -58,6 +58,10 @@ final class TracedCall {
         return invocation != null && invocation.action() == action;
     }
 
+    boolean countsDown() {
+        return is(Action.COUNT_DOWN) || label.startsWith("countDown");
+    }
+
     boolean ok() {
         return ending == Ending.OK;
     }

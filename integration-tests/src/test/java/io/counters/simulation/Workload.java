@@ -1,5 +1,7 @@
 package io.counters.simulation;
 
+import java.util.List;
+
 /** The calls that the clients of one run make, on few names so that they meet. */
 interface Workload {
     /** Returns whether some clients are at the western site. */
@@ -16,6 +18,19 @@ interface Workload {
     default int steps() {
         return 36;
     }
+
+    /** Returns the longest time between two turns of the disrupter. */
+    default int turnMillis() {
+        return 120;
+    }
+
+    /** Returns the bounds within which the disrupter may set a clock off, of which it picks one each time. */
+    default List<Integer> skewMillis() {
+        return List.of(20, 300, 900_000);
+    }
+
+    /** Does what must come before the callers start. No fault strikes meanwhile. */
+    default void prepare() {}
 
     /** Makes one random call, or a few that belong together. */
     void step(Node node);

@@ -2,6 +2,7 @@ package io.counters.simulation;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.counters.core.DistributedCounters;
 import io.counters.core.store.Keys;
 import io.counters.history.Ending;
 import io.counters.history.Invocation;
@@ -15,6 +16,8 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What the parts of one run share, and all that happened in it. A history's times are ticks, which count events. */
@@ -39,6 +42,12 @@ final class World {
     Optional<Cache> sharedCache = Optional.empty();
     boolean clientsKnowTheirSites = true;
     boolean clientsFailFast;
+    /** Sets how a client of a site cleans up. */
+    BiConsumer<String, DistributedCounters.Builder> cleanUp = (site, builder) -> builder.noCleanUp();
+    /** The keys of the cells whose replication may stall. */
+    Predicate<String> mayStall = key -> false;
+
+    int cellsPerPage = Integer.MAX_VALUE;
     private final List<Operation> events = new ArrayList<>();
     private final List<Long> tickTimes = new ArrayList<>();
     private final Server east;

@@ -58,7 +58,7 @@ public final class Cleaner {
     private Subscription timer = () -> {};
     private boolean stopped;
 
-    private Cleaner(Engine client, Subject namespace, Duration interval, boolean shared, Parts parts) {
+    private Cleaner(Engine client, Subject namespace, Duration interval, Duration margin, boolean shared, Parts parts) {
         this.context = client.context();
         this.namespace = namespace;
         this.key = client.keys().of(Keys.Kind.CLEAN_UP, client.site().name());
@@ -68,14 +68,14 @@ public final class Cleaner {
         this.shared = new Term.Shared(
                 timing,
                 new SiteRule(client.site(), shared),
-                new Margin(interval),
+                new Margin(margin),
                 new Reports(client, namespace, interval),
                 this::agreedTime);
     }
 
     /** Does nothing more for one interval. {@code shared} says whether it cleans counters as well as latches. */
-    public static Cleaner start(Engine client, Subject namespace, Duration interval, boolean shared, Parts parts) {
-        Cleaner cleaner = new Cleaner(client, namespace, interval, shared, parts);
+    public static Cleaner start(Engine client, Subject namespace, Duration interval, Duration margin, boolean shared, Parts parts) {
+        Cleaner cleaner = new Cleaner(client, namespace, interval, margin, shared, parts);
         cleaner.lookAfter(interval.toNanos());
         return cleaner;
     }

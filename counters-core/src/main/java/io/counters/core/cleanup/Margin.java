@@ -19,8 +19,8 @@ final class Margin {
     private final Duration length;
     private final Map<Incarnation, Long> firstSeen = new LinkedHashMap<>();
 
-    Margin(Duration interval) {
-        this.length = interval.dividedBy(2);
+    Margin(Duration length) {
+        this.length = length;
     }
 
     long nanos() {

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class MarginTest {
-    private final Margin margin = new Margin(Duration.ofNanos(200));
+    private final Margin margin = new Margin(Duration.ofNanos(100));
 
     @Test
     void itIsHalfTheIntervalButNeverBefore1970() {
