@@ -17,6 +17,7 @@ import io.counters.CopyReport;
 import io.counters.CounterKind;
 import io.counters.CounterStatus;
 import io.counters.Counters;
+import io.counters.ShardedCounterOptions;
 import io.counters.StoreRejectedException;
 import io.counters.StoreUnavailableException;
 import io.counters.spi.Cell;
@@ -141,6 +142,23 @@ class CopyTest extends OnMemory {
 
         assertThat(found(copy())).containsExactly(tuple("n", NOT_REPLACED));
         assertThat(target.atomicLong("n").get()).isEqualTo(6);
+    }
+
+    @Test
+    void whatAnInterruptedCopyBeganAndHasExpiredSinceGoesWhenItIsRunAgain() {
+        source.atomicLong("n", AtomicLongOptions.defaults().withExpireAfterCreate(HOUR))
+                .add(1, "key");
+        source.shardedCounter("s", ShardedCounterOptions.defaults().withExpireAfterCreate(HOUR))
+                .add(1, "key");
+        targetStore.network().whenever(Request::isChange, Fault.REJECT);
+        assertThatThrownBy(this::copy).isInstanceOf(StoreRejectedException.class);
+        targetStore.heal();
+        assertThat(new PatientStore(targetStore).cells("")).hasSize(3);
+        clock.advance(HOUR);
+
+        assertThat(copy().mismatches()).isEmpty();
+
+        assertThat(new PatientStore(targetStore).cells("")).isEmpty();
     }
 
     @Test

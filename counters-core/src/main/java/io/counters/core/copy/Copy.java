@@ -61,8 +61,11 @@ public final class Copy {
             Scan ofSource = new Scan(source, target, options.prefix());
             ofSource.forEach(this::copy);
             ofSource.forEach(this::compare);
-            new Scan(target, source, options.prefix())
-                    .forEach(pairs -> pairs.forEach(pair -> reportIfOnlyInTarget(pair.swapped())));
+            new Scan(target, source, options.prefix()).forEach(pairs -> {
+                List<Pair> swapped = pairs.stream().map(Pair::swapped).toList();
+                swapped.forEach(this::reportIfOnlyInTarget);
+                removeExpiredUnfinished(swapped);
+            });
         } catch (StoreUnavailableException e) {
             // That is true of the step, but not of the copy.
             String why = String.valueOf(e.getMessage()).replace(". Nothing changed, so it is safe to try again", "");
@@ -118,13 +121,30 @@ public final class Copy {
         Set<CounterKey> damaged = unreadable(matches).keySet();
         List<Match> sound =
                 matches.stream().filter(match -> !damaged.contains(match.key())).toList();
-        // Heads first, as in a deletion: to its waiters, a latch that has lost only its parts may look open.
-        target.remove(sound.stream().map(match -> match.target().root()).toList());
-        List<Cell> parts = sound.stream()
-                .flatMap(match -> match.target().parts().values().stream())
-                .toList();
-        target.remove(parts);
+        remove(sound.stream().map(Match::target).toList());
         return sound;
+    }
+
+    /** A counter that expired after an interrupted copy began it is never finished, so clean-up would never take it. */
+    private void removeExpiredUnfinished(List<Pair> pairs) {
+        Instant now = source.now();
+        List<Counter> unfinished = new ArrayList<>();
+        for (Pair pair : pairs) {
+            if (pair.source().isAbsent(now) && pair.target() instanceof Counter to) {
+                if (to.isIncomplete() && to.isAbsent(now)) {
+                    unfinished.add(to);
+                }
+            }
+        }
+        remove(unfinished);
+    }
+
+    /** Heads go first, as in a deletion: to its waiters, a latch that has lost only its parts may look open. */
+    private void remove(List<Counter> inTarget) {
+        target.remove(inTarget.stream().map(Counter::root).toList());
+        target.remove(inTarget.stream()
+                .flatMap(counter -> counter.parts().values().stream())
+                .toList());
     }
 
     /** Returns the counters of which the source has a mark that cannot be read. */
