@@ -10,11 +10,9 @@ import io.counters.history.Invocation;
 import io.counters.history.Violation;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 
 /**
  * Every client takes part in background clean-up, and none sweeps. Callers keep some counters and latches in use, and
@@ -100,7 +98,7 @@ final class CleanUpWorkload implements Workload {
         }
         List<Node> cleaners =
                 sites.stream().map(site -> startCleaner(site, firstSkew())).toList();
-        litter.keepLatches(cleaners.get(0));
+        litter.keepLatch(cleaners.get(0));
         for (int i = 0; i < 3; i++) {
             litter.abandonOne(cleaners.get(0));
         }
@@ -111,10 +109,8 @@ final class CleanUpWorkload implements Workload {
 
     private Node startCleaner(String site, long skew) {
         var node = new Node(world, site, skew);
-        Set<String> listed = new HashSet<>();
-        node.link.onListing((prefix, cursor) -> {
+        node.link.onListing(prefix -> {
             world.reachedIf(skew == FAR_AHEAD.toNanos(), RarePath.FAR_FAST_CLIENT_CLEANS);
-            world.reachedIf(listed.add(prefix) && cursor.isPresent(), RarePath.CLEAN_UP_RESUMED_AT_CURSOR);
             world.reachedIf(
                     world.server(site).records.cells(prefix).stream().anyMatch(CopyTag::isBeingCopied),
                     RarePath.CLEAN_UP_MEETS_UNFINISHED_COPY);

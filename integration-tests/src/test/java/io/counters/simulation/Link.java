@@ -31,7 +31,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -48,7 +47,7 @@ final class Link implements Store {
     private final Timeline timeline;
     private final Dice dice;
     private final Store server;
-    private BiConsumer<String, Optional<String>> onListing = (prefix, cursor) -> {};
+    private Consumer<String> onListing = prefix -> {};
     private long cutOffUntil;
     private long changeDelay;
     private boolean severed;
@@ -87,8 +86,8 @@ final class Link implements Store {
         changeDelay = nanos;
     }
 
-    /** Tells the listener the prefix and cursor of each page of cells that is asked for. */
-    void onListing(BiConsumer<String, Optional<String>> listener) {
+    /** Tells the listener the prefix of each page of cells that is asked for. */
+    void onListing(Consumer<String> listener) {
         onListing = listener;
     }
 
@@ -326,7 +325,7 @@ final class Link implements Store {
     @Override
     public Page<Cell> readableCells(
             String prefix, Optional<String> cursor, Consumer<DamagedRecord> onDamaged, Deadline deadline) {
-        onListing.accept(prefix, cursor);
+        onListing.accept(prefix);
         return send(() -> server.readableCells(prefix, cursor, onDamaged, deadline));
     }
 

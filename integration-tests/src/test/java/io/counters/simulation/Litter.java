@@ -42,7 +42,7 @@ final class Litter {
     }
 
     /** Creates the widest latch that the clients can have. */
-    void keepLatches(Node node) {
+    void keepLatch(Node node) {
         node.counters.createCountDownLatch(keptLatch(), TASKS, widest().withExpireAfterWrite(LONG_LIFE));
     }
 

@@ -32,7 +32,7 @@ final class RunningCopy {
         Node source = source(World.EAST);
         long life = Litter.LONG_LIFE.toNanos();
         source.setSkew(-life * 3 / 2);
-        litter.keepLatches(source);
+        litter.keepLatch(source);
         for (long skew : List.of(-life * 3 / 4, 0L)) {
             source.setSkew(skew);
             litter.count(source, litter.keptLatch());

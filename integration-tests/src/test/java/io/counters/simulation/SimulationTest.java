@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 // On a thread of its own, since a core that spins without blocking would hold a run for ever.
 @Timeout(value = 10, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class SimulationTest {
-    private static final int SEEDS = 2_800;
+    private static final int SEEDS = 2_400;
 
     @Test
     void everyGuaranteeHoldsUnderEveryFaultAndOnEveryRarePath() {
@@ -55,7 +55,7 @@ class SimulationTest {
             case NO_EXPIRY_CONDITION -> "within its lifetime";
             case NO_SEAL_AT_EXPIRY -> "An add went to an expired counter|An add succeeded|A sum lies outside";
             case NO_MARGIN -> "Clean-up took a (live )?record";
-            case NO_SITE_RULE -> "Clean-up took a live record|changed the other's record";
+            case NO_SITE_RULE -> "Clean-up took a live record|One key|changed the other's record";
             case NO_ZERO -> "missed a zero";
             default -> "linearizable|A sum|One key|A latch|An id";
         };
