@@ -56,8 +56,13 @@ final class Lifecycle {
                 settings.pollInterval);
         Engine engine = wiring.engine(context, health);
         boolean cleansCounters = settings.cleanUpShared || settings.site.isEmpty();
-        Optional<Cleaner> cleaner = settings.cleanUpInterval.map(interval ->
-                Cleaner.start(engine, wiring.namespace(), interval, settings.cleanUpMargin.apply(interval), cleansCounters, wiring.forCleaner(context)));
+        Optional<Cleaner> cleaner = settings.cleanUpInterval.map(interval -> Cleaner.start(
+                engine,
+                wiring.namespace(),
+                interval,
+                settings.cleanUpMargin.apply(interval),
+                cleansCounters,
+                wiring.forCleaner(context)));
         return new Client(
                 engine,
                 wiring.namespace(),

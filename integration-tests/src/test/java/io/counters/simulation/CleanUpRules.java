@@ -138,9 +138,7 @@ final class CleanUpRules {
                         records.cells(World.KEYS.prefix()).stream()
                                 .filter(cell -> isGarbage(cell, records))
                                 .map(Cell::toString),
-                        records
-                                .marks(id -> id.key().startsWith(World.KEYS.prefix()) && isGarbage(id, records))
-                                .stream()
+                        records.marks(id -> id.key().startsWith(World.KEYS.prefix()) && isGarbage(id, records)).stream()
                                 .map(Records.MarkId::toString)))
                 .toList();
     }
@@ -153,7 +151,8 @@ final class CleanUpRules {
         String part = Keys.address(cell).part();
         if (Keys.Kind.SHARD.includes(cell.key())) {
             return records.cell(World.KEYS.of(Keys.Kind.SHARDED, name))
-                    .filter(head -> part.startsWith(Long.toHexString(head.epoch()) + "-" + head.attribute("resets") + "."))
+                    .filter(head ->
+                            part.startsWith(Long.toHexString(head.epoch()) + "-" + head.attribute("resets") + "."))
                     .isEmpty();
         }
         return Keys.Kind.XDC_PART.includes(cell.key())

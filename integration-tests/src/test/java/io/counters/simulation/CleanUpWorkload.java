@@ -159,7 +159,8 @@ final class CleanUpWorkload implements Workload {
         doomed.callers.start(
                 0,
                 () -> latch.ifPresentOrElse(
-                        name -> doomed.attempt("delete", () -> doomed.counters.admin().deleteLatch(name)),
+                        name -> doomed.attempt(
+                                "delete", () -> doomed.counters.admin().deleteLatch(name)),
                         () -> dropped.clear(doomed, dice.oneIn(2))));
         doomed.crashWithin(25);
     }

@@ -92,8 +92,8 @@ final class ExpiryRules {
     }
 
     private void checkSum(TracedCall sum, Generation generation) {
-        boolean leavesOut =
-                addsOf(generation.bits & ~sum.result).stream().anyMatch(add -> add.ok() && add.endTick() < sum.reflectsFrom);
+        boolean leavesOut = addsOf(generation.bits & ~sum.result).stream()
+                .anyMatch(add -> add.ok() && add.endTick() < sum.reflectsFrom);
         if ((sum.result & generation.bits) != 0) {
             require((sum.result & ~generation.bits) == 0, "A sum mixes two counters of one name", sum);
             require(!leavesOut, "A sum has only some of the shards", sum);

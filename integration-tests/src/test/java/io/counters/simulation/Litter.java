@@ -98,7 +98,9 @@ final class Litter {
             }
             default -> {
                 AtomicLongOptions options = AtomicLongOptions.defaults().withKeyRetention(life);
-                node.attempt(name, () -> counters.atomicLong(prefix + "kept-keys", options).tryAdd(1, name));
+                node.attempt(
+                        name,
+                        () -> counters.atomicLong(prefix + "kept-keys", options).tryAdd(1, name));
             }
         }
     }

@@ -39,7 +39,9 @@ final class RunningCopy {
         }
         source.counters.atomicLong(PREFIX + "kept-long", Litter.LONG_LIVED).add(1, "key");
         source.counters
-                .shardedCounter(PREFIX + "kept-sharded", ShardedCounterOptions.defaults().withExpireAfterCreate(Litter.LONG_LIFE))
+                .shardedCounter(
+                        PREFIX + "kept-sharded",
+                        ShardedCounterOptions.defaults().withExpireAfterCreate(Litter.LONG_LIFE))
                 .add(1, "key");
         litter.abandonOne(source);
         litter.abandonOne(source);
@@ -98,7 +100,8 @@ final class RunningCopy {
         // Those of a brief counter may come of a clock that was set back.
         List<CopyMismatch> mismatches = report.stream()
                 .flatMap(each -> each.mismatches().stream())
-                .filter(mismatch -> mismatch.name().contains("kept") && !mismatch.name().contains("keys"))
+                .filter(mismatch ->
+                        mismatch.name().contains("kept") && !mismatch.name().contains("keys"))
                 .toList();
         if (!mismatches.isEmpty()) {
             throw new Violation("A copy that nobody wrote beside has mismatches: " + mismatches);

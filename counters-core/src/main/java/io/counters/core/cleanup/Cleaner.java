@@ -74,7 +74,8 @@ public final class Cleaner {
     }
 
     /** Does nothing more for one interval. {@code shared} says whether it cleans counters as well as latches. */
-    public static Cleaner start(Engine client, Subject namespace, Duration interval, Duration margin, boolean shared, Parts parts) {
+    public static Cleaner start(
+            Engine client, Subject namespace, Duration interval, Duration margin, boolean shared, Parts parts) {
         Cleaner cleaner = new Cleaner(client, namespace, interval, margin, shared, parts);
         cleaner.lookAfter(interval.toNanos());
         return cleaner;

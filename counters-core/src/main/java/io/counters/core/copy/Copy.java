@@ -9,7 +9,6 @@ import io.counters.StoreUnavailableException;
 import io.counters.core.copy.Found.Counter;
 import io.counters.core.copy.Found.Damaged;
 import io.counters.core.text.Text;
-import io.counters.spi.Cell;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
