@@ -161,7 +161,7 @@ public final class Copy {
             CounterKey key = pair.key();
             if (pair.source() instanceof Damaged damaged) {
                 report(Mismatch.damaged(key, "source", damaged.cause()));
-            } else if (pair.source().isUnfinished(now)) {
+            } else if (Found.isUnfinished(pair.source(), now)) {
                 report(Mismatch.of(key, Reason.DAMAGED, "in the source: an interrupted copy left it incomplete"));
             } else if (pair.source() instanceof Counter from && !from.isAbsent(now)) {
                 if (pair.target() instanceof Damaged damaged) {
@@ -215,7 +215,7 @@ public final class Copy {
     private void reportIfOnlyInTarget(Pair pair) {
         Instant now = source.now();
         if (pair.source().isAbsent(now)
-                && !pair.source().isUnfinished(now)
+                && !Found.isUnfinished(pair.source(), now)
                 && !pair.target().isAbsent(now)) {
             report(
                     pair.target() instanceof Damaged damaged

@@ -32,9 +32,9 @@ sealed interface Found {
     /** Returns whether the side's own clients would say that there is no such counter. */
     boolean isAbsent(Instant now);
 
-    /** Returns whether a copy has left this unfinished. An XDC latch may then look expired, for want of its parts. */
-    default boolean isUnfinished(Instant now) {
-        return this instanceof Counter counter
+    /** Returns whether a copy has left it unfinished. An XDC latch may then look expired, for want of its parts. */
+    static boolean isUnfinished(Found found, Instant now) {
+        return found instanceof Counter counter
                 && counter.isIncomplete()
                 && !counter.root().isExpired(now);
     }
