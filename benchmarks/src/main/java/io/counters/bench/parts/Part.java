@@ -29,6 +29,7 @@ public enum Part {
     CLIENTS(ShortLivedClients::run, Setting.EMPTY, EnumSet.range(ETCD, SQLITE)),
     SHARDS(SlowShards::run, Setting.DIRECT, EnumSet.of(MEMORY)),
     MILLION(MillionCounters::run, Setting.SMALL_HEAP, EnumSet.of(SQLITE)),
+    BACKUP(Backup::run, Setting.SMALL_HEAP, EnumSet.of(ETCD)),
     NETWORK(Baselines::delayed, Setting.DELAYED, EnumSet.range(ETCD, DATASTORE)),
     // In a JVM of its own, or today's library would start warmer than the release.
     RELEASE(LastRelease::run, Setting.COLD_JVM, EnumSet.range(ETCD, SQLITE));
