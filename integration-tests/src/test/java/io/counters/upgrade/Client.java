@@ -3,9 +3,9 @@ package io.counters.upgrade;
 import java.util.concurrent.CompletableFuture;
 
 /** One client in one of the two processes. */
-record Client(WorkerProcess process, String site) {
+record Client(WorkerProcess process, Place place, String site) {
     CompletableFuture<String> send(Request request, String name, Object argument) {
-        return process.send(site, request, name, argument);
+        return process.send(place, site, request, name, argument);
     }
 
     String call(Request request, String name, Object argument) {

@@ -4,12 +4,17 @@ import io.counters.servers.EtcdCluster;
 import io.counters.servers.SharedServer;
 import org.junit.jupiter.api.AutoClose;
 
-class EtcdUpgradeTest extends RollingUpgrade {
+class EtcdUpgradeTest extends BackupAndMove {
     @AutoClose
     private final SharedServer<EtcdCluster> server = SharedServer.of(EtcdCluster::start);
 
     @Override
     String uri() {
         return server.get().uri();
+    }
+
+    @Override
+    String otherUri() {
+        return newFile();
     }
 }

@@ -11,8 +11,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
-/** A process on the release's jars and one on today's classes, each with a client for every site and one with none. */
-record Fleet(WorkerProcess release, WorkerProcess today) implements AutoCloseable {
+/**
+ * A process on the release's jars and one on today's classes, each with a client for every site and one with none. In
+ * the place where the fleet starts, today's clients clean up in the background every second.
+ */
+record Fleet(WorkerProcess release, WorkerProcess today, Place place) implements AutoCloseable {
     static final String NO_SITE = "-";
     static final String EAST = "east";
     static final String WEST = "west";
@@ -23,12 +26,27 @@ record Fleet(WorkerProcess release, WorkerProcess today) implements AutoCloseabl
         Path runs = Files.createDirectories(Path.of("target", "upgrades").toAbsolutePath());
         Path logs = Files.createTempDirectory(runs, name + "-");
         String releasePath = releaseJars + "/*" + File.pathSeparator + Path.of("target", "test-classes");
+        var place = new Place(uri, "default");
         var fleet = new Fleet(
-                new WorkerProcess(logs.resolve("release.log"), releasePath, uri),
-                new WorkerProcess(logs.resolve("today.log"), System.getProperty("java.class.path"), uri));
+                new WorkerProcess(logs.resolve("release.log"), releasePath),
+                new WorkerProcess(logs.resolve("today.log"), System.getProperty("java.class.path"), place.namespace()),
+                place);
         assertThat(fleet.release.library()).startsWith(releaseJars);
         assertThat(fleet.today.library()).startsWith(Path.of("..", "counters-core"));
         return fleet;
+    }
+
+    /** Returns the same processes, with clients of another place. */
+    Fleet in(Place other) {
+        return new Fleet(release, today, other);
+    }
+
+    Client releaseAt(String site) {
+        return new Client(release, place, site);
+    }
+
+    Client todayAt(String site) {
+        return new Client(today, place, site);
     }
 
     Group everyone() {
@@ -38,7 +56,7 @@ record Fleet(WorkerProcess release, WorkerProcess today) implements AutoCloseabl
     /** Returns the release's client and today's, in turn, of each of these sites. */
     Group at(String... sites) {
         return new Group(Stream.of(sites)
-                .flatMap(site -> Stream.of(new Client(release, site), new Client(today, site)))
+                .flatMap(site -> Stream.of(releaseAt(site), todayAt(site)))
                 .toList());
     }
 
@@ -55,10 +73,10 @@ record Fleet(WorkerProcess release, WorkerProcess today) implements AutoCloseabl
         everyone().call(Request.SWEEP, "");
     }
 
-    private static CompletableFuture<Void> sweeper(WorkerProcess process, AtomicBoolean working) {
+    private CompletableFuture<Void> sweeper(WorkerProcess process, AtomicBoolean working) {
         Runnable sweeps = () -> {
             for (int turn = 0; working.get(); turn++) {
-                new Client(process, SITES.get(turn % SITES.size())).sweep();
+                new Client(process, place, SITES.get(turn % SITES.size())).sweep();
             }
         };
         return CompletableFuture.runAsync(sweeps, task -> new Thread(task, "sweeper").start());

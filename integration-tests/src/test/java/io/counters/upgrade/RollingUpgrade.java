@@ -5,6 +5,7 @@ import static io.counters.upgrade.Fleet.NO_SITE;
 import static io.counters.upgrade.Fleet.WEST;
 import static io.counters.upgrade.Request.ADD;
 import static io.counters.upgrade.Request.ADD_KEYED;
+import static io.counters.upgrade.Request.ADD_TO_SHORT_LIVED;
 import static io.counters.upgrade.Request.ADD_WITH_EXPIRING_KEY;
 import static io.counters.upgrade.Request.BEGIN_UP_DOWN_WAIT;
 import static io.counters.upgrade.Request.BEGIN_WAIT;
@@ -22,6 +23,7 @@ import static io.counters.upgrade.Request.JOIN_EXPIRING_LATCH;
 import static io.counters.upgrade.Request.JOIN_EXPIRING_UP_DOWN_LATCH;
 import static io.counters.upgrade.Request.JOIN_LATCH;
 import static io.counters.upgrade.Request.JOIN_SHORT_LIVED_LATCH;
+import static io.counters.upgrade.Request.JOIN_SHORT_LIVED_XDC_LATCH;
 import static io.counters.upgrade.Request.JOIN_UP_DOWN_LATCH;
 import static io.counters.upgrade.Request.JOIN_XDC_LATCH;
 import static io.counters.upgrade.Request.JOIN_XDC_UP_DOWN_LATCH;
@@ -35,6 +37,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.counters.spi.Cell;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -49,8 +52,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
 /**
- * The release and today's code work on the same records at once, beside each other's sweeps, and count exactly. The
- * system property {@code upgrade.from} names the folder of the release's jars.
+ * The release and today's code work on the same records at once, beside each other's sweeps and today's background
+ * clean-up, and count exactly. The system property {@code upgrade.from} names the folder of the release's jars.
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class RollingUpgrade {
@@ -70,6 +73,10 @@ abstract class RollingUpgrade {
             fleet = Fleet.start(Path.of(jars), getClass().getSimpleName(), uri());
             everyone = fleet.everyone();
         }
+    }
+
+    final Fleet fleet() {
+        return fleet;
     }
 
     @AfterAll
@@ -241,8 +248,9 @@ abstract class RollingUpgrade {
 
     @Test
     void eachVersionSweepsAwayTheOthersExpiredLatch() {
+        Fleet withoutCleanUp = fleet.in(new Place(uri(), "swept"));
         for (String site : List.of(NO_SITE, EAST)) {
-            List<Client> clients = fleet.at(site).clients();
+            List<Client> clients = withoutCleanUp.at(site).clients();
             for (int i = 0; i < clients.size(); i++) {
                 Client creator = clients.get(i);
                 Client sweeper = clients.get(1 - i);
@@ -254,6 +262,50 @@ abstract class RollingUpgrade {
                 await().pollInSameThread().atMost(Duration.ofMinutes(2)).until(() -> sweeper.sweep() > 0);
             }
         }
+    }
+
+    /** Nobody sweeps here, or visits what has expired, so only background clean-up can remove it. */
+    @Test
+    void cleanUpRemovesWhatTheReleaseLeftExpiredAndNothingLive() {
+        SampleData live = SampleData.write(fleet);
+        Client release = fleet.releaseAt(NO_SITE);
+        String firstResult = release.call(ADD_KEYED, "mixed-keys", "kept");
+        for (int round = 0; round < ROUNDS; round++) {
+            release.call(ADD_WITH_EXPIRING_KEY, "mixed-keys", "brief-" + round);
+            assertThat(release.call(ADD_TO_SHORT_LIVED, "litter-" + round, "key"))
+                    .isEqualTo("1");
+        }
+        for (String site : List.of(NO_SITE, EAST, WEST)) {
+            Client client = fleet.releaseAt(site);
+            assertThat(client.call(ADD_TO_SHORT_LIVED, "litter-at-" + site, "key"))
+                    .isEqualTo("1");
+            assertThat(client.call(JOIN_SHORT_LIVED_LATCH, "litter", 2)).isEqualTo(DONE);
+            client.call(COUNT_DOWN_TASK, "litter", "task");
+        }
+        assertThat(fleet.releaseAt(EAST).call(JOIN_SHORT_LIVED_XDC_LATCH, "litter-xdc", 3))
+                .isEqualTo(DONE);
+        fleet.releaseAt(EAST).call(COUNT_DOWN_TASK, "litter-xdc", "task-east");
+        fleet.releaseAt(WEST).call(COUNT_DOWN_TASK, "litter-xdc", "task-west");
+
+        try (var stored = new StoredRecords(fleet.place())) {
+            await().pollInSameThread()
+                    .pollInterval(Duration.ofMillis(500))
+                    .atMost(Duration.ofMinutes(2))
+                    .untilAsserted(() -> {
+                        List<Cell> cells = stored.cells();
+                        assertThat(cells.stream().map(Cell::key).filter(key -> key.contains("/litter")))
+                                .isEmpty();
+                        assertThat(cells)
+                                .filteredOn(cell -> cell.key().endsWith("/mixed-keys"))
+                                .singleElement()
+                                .satisfies(
+                                        cell -> assertThat(stored.marks(cell)).hasSize(1));
+                    });
+        }
+
+        assertThat(release.call(ADD_KEYED, "mixed-keys", "kept")).isEqualTo(firstResult);
+        assertAllRead(everyone, GET, "mixed-keys", 1 + ROUNDS);
+        live.assertAnswers(fleet);
     }
 
     /** A latch, the clients that can use it, and the one of them that takes a step alone. */

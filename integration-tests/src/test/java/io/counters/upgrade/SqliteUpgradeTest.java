@@ -3,7 +3,7 @@ package io.counters.upgrade;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 
-class SqliteUpgradeTest extends RollingUpgrade {
+class SqliteUpgradeTest extends BackupAndMove {
     @TempDir
     private static Path folder;
 

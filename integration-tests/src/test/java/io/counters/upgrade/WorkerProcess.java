@@ -27,12 +27,13 @@ final class WorkerProcess implements AutoCloseable {
     private final AtomicLong lastId = new AtomicLong();
     private final Map<String, CompletableFuture<String>> unanswered = new ConcurrentHashMap<>();
 
-    WorkerProcess(Path log, String classPath, String uri) throws IOException {
+    WorkerProcess(Path log, String classPath, String... arguments) throws IOException {
         this.log = log;
         List<String> command = Programs.java();
         command.addAll(List.of("-Xmx512m", "-Djava.io.tmpdir=" + log.getParent()));
         command.add("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
-        command.addAll(List.of("-cp", classPath, WorkerMain.class.getName(), uri));
+        command.addAll(List.of("-cp", classPath, WorkerMain.class.getName()));
+        command.addAll(List.of(arguments));
         var builder = new ProcessBuilder(command).redirectError(log.toFile());
         builder.environment().put("NO_GCE_CHECK", "true");
         process = builder.start();
@@ -52,9 +53,10 @@ final class WorkerProcess implements AutoCloseable {
         return library;
     }
 
-    CompletableFuture<String> send(String site, Request request, String name, Object argument) {
+    CompletableFuture<String> send(Place place, String site, Request request, String name, Object argument) {
         String id = String.valueOf(lastId.incrementAndGet());
-        String line = String.join(" ", id, site, request.name(), name, argument.toString());
+        String line =
+                String.join("\t", id, place.uri(), place.namespace(), site, request.name(), name, argument.toString());
         var reply = new CompletableFuture<String>();
         unanswered.put(id, reply);
         requests.println(line);
