@@ -242,4 +242,19 @@ class CleanUpLeaseTest extends CleanUpSubject {
         minutesPass(25);
         assertThat(names("long")).isEmpty();
     }
+
+    @Test
+    void aHolderThatCleansOnlyLatchesKeepsThePlaceAmongTheCounters() {
+        putPermanent(8_000);
+        putExpired("z");
+        member(builder -> builder.site("east"));
+
+        for (int i = 0; i < 6; i++) {
+            Member shared = member(builder -> builder.site("east").cleanUpShared());
+            minutesPass(22);
+            shared.counters().close();
+        }
+
+        assertThat(names("long").size()).isEqualTo(8_000);
+    }
 }

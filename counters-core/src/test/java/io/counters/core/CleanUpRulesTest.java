@@ -15,6 +15,11 @@ import io.counters.spi.Condition;
 import io.counters.spi.Effect;
 import io.counters.spi.Page;
 import java.time.Duration;
+import java.util.stream.IntStream;
+import java.util.OptionalLong;
+import io.counters.spi.Store;
+import io.counters.spi.Mark;
+import io.counters.core.store.CellAccess;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +48,10 @@ class CleanUpRulesTest extends CleanUpSubject {
     }
 
     private void change(Cell cell, Map<String, String> attributes, Optional<Instant> expiry) {
-        Effect effect = new Effect(false, 0, attributes, List.of(), expiry);
+        change(cell, new Effect(false, 0, attributes, List.of(), expiry));
+    }
+
+    private void change(Cell cell, Effect effect) {
         store.apply(
                 new Change(
                         cell.key(),
@@ -275,5 +283,34 @@ class CleanUpRulesTest extends CleanUpSubject {
         minutesPass(10);
         assertThat(names("long")).isEmpty();
         assertThat(names("xdc-latch")).isEmpty();
+    }
+
+    @Test
+    void theSiteThatWritesTheCountersEndsAnExpiredShardedOneThatNamesNoSite() {
+        ShardedCounterOptions brief = ShardedCounterOptions.defaults().withExpireAfterCreate(Duration.ofMinutes(1));
+        writer().shardedCounter("of no site", brief).increment();
+        writerAt("west").shardedCounter("west", brief).increment();
+        member(builder -> builder.site("east").cleanUpShared());
+
+        minutesPass(30);
+
+        assertThat(names("sharded")).containsExactly("west");
+        assertThat(names("shard")).containsExactly("west");
+    }
+
+    @Test
+    void theKeysOfOneBusyCounterInMemoryHoldUpNoOtherScan() {
+        Cell busy = put("long/-/busy", Map.of(), Optional.empty());
+        List<Mark> keys = IntStream.range(0, 30_000)
+                .mapToObj(i -> new Mark("key " + i, 1, OptionalLong.empty(), Optional.empty()))
+                .toList();
+        CellAccess.chunks(keys, Store.MAX_MARKS).forEach(some -> change(busy, new Effect(false, 0, Map.of(), some, Optional.empty())));
+        cleaner();
+        minutesPass(15);
+
+        putExpired("old");
+        minutesPass(15);
+
+        assertThat(names("long")).containsExactly("busy");
     }
 }

@@ -7,6 +7,8 @@ import io.counters.spi.Page;
 import io.counters.spi.Reclaimed;
 import io.counters.spi.ScanListener;
 import java.time.Duration;
+import java.util.function.ToIntFunction;
+import java.util.BitSet;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -124,5 +126,37 @@ class CleanUpScaleTest extends CleanUpSubject {
         minutesPass(60);
 
         assertThat(marks(orders)).isEmpty();
+    }
+
+    /** Such as order numbers or UUIDs of version 7. They come faster than the allowance, so the scan's end recedes. */
+    @Test
+    void keysThatAreWrittenInAscendingOrderDoNotPileUp() {
+        int perSecond = 20;
+        Duration retention = Duration.ofHours(2);
+        Instant start = now();
+        ToIntFunction<Instant> writtenBy = at -> (int) Duration.between(start, at).toSeconds() * perSecond;
+        BitSet gone = new BitSet();
+        cleanerThrough((method, arguments, request) -> {
+            if (!method.equals("reclaimWithin")) {
+                return request.call();
+            }
+            int written = writtenBy.applyAsInt(now());
+            int expired = writtenBy.applyAsInt(((Instant) arguments[2]).minus(retention));
+            int from = ((Optional<?>) arguments[3]).map(String::valueOf).map(Integer::valueOf).orElse(0);
+            int[] page = IntStream.iterate(gone.nextClearBit(from), key -> key < written, key -> gone.nextClearBit(key + 1))
+                    .limit(PAGE)
+                    .toArray();
+            int[] dead = IntStream.of(page).filter(key -> key < expired).toArray();
+            IntStream.of(dead).forEach(gone::set);
+            ((ScanListener) arguments[4]).read(page.length);
+            return new Reclaimed(dead.length, page.length < PAGE ? Optional.empty() : Optional.of("" + (page[PAGE - 1] + 1)));
+        });
+
+        for (int hour = 1; hour <= 16; hour++) {
+            minutesPass(60);
+            assertThat(writtenBy.applyAsInt(now()) - gone.cardinality())
+                    .as("keys stored after %d hours", hour)
+                    .isLessThan(4 * writtenBy.applyAsInt(start.plus(retention)));
+        }
     }
 }

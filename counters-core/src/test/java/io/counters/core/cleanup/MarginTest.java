@@ -29,6 +29,13 @@ class MarginTest {
         assertThat(ripe(0, 0)).isZero();
         assertThat(ripe(0, 100)).isEqualTo(20_000);
 
+        assertThat(ripe(20_000, 200)).isEqualTo(10_000);
+    }
+
+    @Test
+    void sightingsThatNobodyCameBackToMakeRoom() {
+        assertThat(ripe(0, 0)).isZero();
+
         assertThat(ripe(20_000, 1_000)).isZero();
         assertThat(ripe(20_000, 1_100)).isEqualTo(10_000);
     }
