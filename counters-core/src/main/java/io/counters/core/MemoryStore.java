@@ -161,9 +161,8 @@ public final class MemoryStore implements Store {
             Consumer<DamagedRecord> onDamaged,
             Deadline deadline) {
         Page<Entry> page = page(entries, prefix, cursor);
-        ScanListener.tell(
-                onDamaged,
-                page.items().stream().mapToInt(entry -> 1 + entry.marks.size()).sum());
+        // Marks cost nothing to read here, and a step takes all of a cell's, for which every other scan would wait.
+        ScanListener.tell(onDamaged, page.items().size());
         long removed = page.items().stream()
                 .filter(entry -> scope.covers(entry.record.cell().key(), Optional.of(entry.record.cell())))
                 .mapToLong(entry -> entry.purge(now))

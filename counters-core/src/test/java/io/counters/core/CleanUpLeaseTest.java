@@ -126,7 +126,7 @@ class CleanUpLeaseTest extends CleanUpSubject {
     @ValueSource(booleans = {true, false})
     void aCursorThatTheStoreCannotUseRestartsItsScan(boolean rejected) {
         putExpired("n");
-        put("clean-up/-/default", Map.of("progress", "- - long,0,open,stale", "holder", "?"), Optional.empty());
+        put("clean-up/-/default", Map.of("progress", "- - long,0,open,0,stale", "holder", "?"), Optional.empty());
         cleanerThrough((method, arguments, request) -> {
             if (listsLongs(method, arguments) && arguments[1].equals(Optional.of("stale"))) {
                 throw rejected ? new StoreRejectedException("no such cursor") : new NumberFormatException();

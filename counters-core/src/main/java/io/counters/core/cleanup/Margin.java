@@ -4,7 +4,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * How long background clean-up leaves a record after it has expired or been orphaned. Nothing stored says when a record
@@ -18,6 +20,9 @@ final class Margin {
 
     private final Duration length;
     private final Map<Incarnation, Long> firstSeen = new LinkedHashMap<>();
+
+    /** Those that have waited, which leaves room for new sightings. A store asks again for each mark. */
+    private final Set<Incarnation> ripe = new LinkedHashSet<>();
 
     Margin(Duration length) {
         this.length = length;
@@ -36,6 +41,9 @@ final class Margin {
     /** Notes that this incarnation is an orphan, and returns whether it was one a margin ago too. */
     synchronized boolean hasStayedOrphaned(String key, long epoch, long nanoTime) {
         Incarnation orphan = new Incarnation(key, epoch);
+        if (ripe.contains(orphan)) {
+            return true;
+        }
         Long seen = firstSeen.get(orphan);
         if (seen == null) {
             forgetOld(nanoTime);
@@ -45,7 +53,15 @@ final class Margin {
             }
             seen = nanoTime;
         }
-        return nanoTime - seen >= nanos();
+        if (nanoTime - seen < nanos()) {
+            return false;
+        }
+        firstSeen.remove(orphan);
+        ripe.add(orphan);
+        if (ripe.size() > MOST_SIGHTINGS) {
+            ripe.remove(ripe.iterator().next());
+        }
+        return true;
     }
 
     private void forgetOld(long nanoTime) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -28,34 +29,49 @@ record Progress(List<Place> places, Optional<Instant> lastStep, Optional<Instant
      * @param cursor the store's cursor, or empty at the start
      * @param credit how many reads the scan has earned by what it removed
      * @param finished whether it has reached its end since the last complete pass
+     * @param stalls how often its credit has run out among live records since it last reached its end
      */
-    record Place(String scan, Optional<String> cursor, long credit, boolean finished) {
+    record Place(String scan, Optional<String> cursor, long credit, boolean finished, int stalls) {
+        private static final int STALLS_BEFORE_STARTING_OVER = 4;
+
         static Place start(String scan) {
-            return new Place(scan, Optional.empty(), 0, false);
+            return new Place(scan, Optional.empty(), 0, false, 0);
         }
 
         Place withCredit(long reads) {
-            return new Place(scan, cursor, reads, finished);
+            return new Place(scan, cursor, reads, finished, stalls);
         }
 
         Place restarted() {
-            return new Place(scan, Optional.empty(), 0, finished);
+            return new Place(scan, Optional.empty(), 0, finished, stalls);
+        }
+
+        /**
+         * Records that are written in ascending order, faster than the allowance reads them, keep the end out of reach.
+         * What the scan has passed has expired by now, and pays for the rest of the way, so it starts over. It goes twice
+         * as long before it does so again, so that no other scan is kept from its end.
+         */
+        Place stalled() {
+            Place next = new Place(scan, cursor, credit, finished, stalls + 1);
+            return next.stalls >= STALLS_BEFORE_STARTING_OVER && Integer.bitCount(next.stalls) == 1
+                    ? next.restarted()
+                    : next;
         }
 
         /** Credit outlasts the end, since what earned it may lie behind all else. It fades if nothing more is found. */
         Place movedTo(Optional<String> next) {
-            return next.isPresent() ? new Place(scan, next, credit, finished) : new Place(scan, next, credit / 2, true);
+            return next.isPresent() ? new Place(scan, next, credit, finished, stalls) : new Place(scan, next, credit / 2, true, 0);
         }
 
         private static Place parse(String text) {
             String[] fields = text.split(",", -1);
             Optional<String> cursor =
-                    fields.length > 3 ? Optional.of(URLDecoder.decode(fields[3], UTF_8)) : Optional.empty();
-            return new Place(fields[0], cursor, Long.parseLong(fields[1]), fields[2].equals("finished"));
+                    fields.length > 4 ? Optional.of(URLDecoder.decode(fields[4], UTF_8)) : Optional.empty();
+            return new Place(fields[0], cursor, Long.parseLong(fields[1]), fields[2].equals("finished"), Integer.parseInt(fields[3]));
         }
 
         private String text() {
-            return scan + "," + credit + "," + (finished ? "finished" : "open")
+            return scan + "," + credit + "," + (finished ? "finished" : "open") + "," + stalls
                     + cursor.map(text -> "," + URLEncoder.encode(text, UTF_8)).orElse("");
         }
     }
@@ -81,13 +97,12 @@ record Progress(List<Place> places, Optional<Instant> lastStep, Optional<Instant
         return Stream.concat(times, places.stream().map(Place::text)).collect(Collectors.joining(" "));
     }
 
-    /** Returns it with a place for just these scans. Those that had none go first. */
+    /** Returns it with a place for each of these scans. Those that had none go first. Other holders' places stay. */
     Progress of(List<String> scans) {
         Stream<Place> added = scans.stream()
                 .filter(scan -> places.stream().noneMatch(place -> place.scan().equals(scan)))
                 .map(Place::start);
-        Stream<Place> kept = places.stream().filter(place -> scans.contains(place.scan()));
-        return new Progress(Stream.concat(added, kept).toList(), lastStep, lastPass);
+        return new Progress(Stream.concat(added, places.stream()).toList(), lastStep, lastPass);
     }
 
     Place place(String scan) {
@@ -105,13 +120,13 @@ record Progress(List<Place> places, Optional<Instant> lastStep, Optional<Instant
         return new Progress(List.copyOf(next), lastStep, lastPass);
     }
 
-    /** Notes a step, and the end of the pass if every scan has now finished. */
-    Progress stepped(Instant now) {
-        if (!places.stream().allMatch(Place::finished)) {
+    /** Notes a step, and the end of the pass if each of the holder's scans has now finished. */
+    Progress stepped(Set<String> scans, Instant now) {
+        if (!scans.stream().map(this::place).allMatch(Place::finished)) {
             return new Progress(places, Optional.of(now), lastPass);
         }
         List<Place> open = places.stream()
-                .map(place -> new Place(place.scan(), place.cursor(), place.credit(), false))
+                .map(place -> scans.contains(place.scan()) ? new Place(place.scan(), place.cursor(), place.credit(), false, place.stalls()) : place)
                 .toList();
         return new Progress(open, Optional.of(now), Optional.of(now));
     }

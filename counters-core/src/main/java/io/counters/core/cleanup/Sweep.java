@@ -96,7 +96,8 @@ public record Sweep(Engine engine, Subject namespace, ShardedCounters sharded, L
                 part -> true,
                 part -> latches.sweepPart(part, this::isLeftoverToTake),
                 1));
-        scans.add(new Scan.OfMarks("marks", keys.prefix()));
+        // One that passes over the counters' marks must not move the place of one that takes them.
+        scans.add(new Scan.OfMarks(ofCounters ? "marks" : "latch-marks", keys.prefix()));
         return scans;
     }
 
@@ -151,6 +152,6 @@ public record Sweep(Engine engine, Subject namespace, ShardedCounters sharded, L
             return false;
         }
         boolean counts = head.filter(cell -> Generations.counts(shard, cell)).isPresent();
-        return (hasExpired(shard) || (!counts && isLeftoverToTake(shard))) && sharded.sweepShard(shard);
+        return (hasExpired(shard) || (!counts && isLeftoverToTake(shard))) && sharded.sweepShard(shard, this::mayTouch);
     }
 }

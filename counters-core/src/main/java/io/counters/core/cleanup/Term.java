@@ -128,6 +128,7 @@ final class Term {
         Revisit revisit = revisits.peek();
         long untilRevisit = revisit == null ? Long.MAX_VALUE : revisit.due() - now;
         Place place = progress.places().stream()
+                .filter(each -> scans.containsKey(each.scan()))
                 .min(Comparator.comparingLong(each -> pace.untilStep(each, now)))
                 .orElseThrow();
         long wait = Math.min(untilRevisit, pace.untilStep(place, now));
@@ -174,8 +175,9 @@ final class Term {
             revisits.add(new Revisit(
                     scan, place.cursor(), scheduler.nanoTime() + shared.margin().nanos()));
         }
-        progress = progress.with(pay(place, step).movedTo(step.next()))
-                .stepped(shared.now().get());
+        Place moved = pay(place, step).movedTo(step.next());
+        boolean stalled = place.credit() > 0 && moved.credit() == 0 && step.removed() == 0 && step.next().isPresent();
+        progress = progress.with(stalled ? moved.stalled() : moved).stepped(scans.keySet(), shared.now().get());
     }
 
     private Place pay(Place place, Step step) {

@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
 
 /** One client's sharded counters: their handles, and what the admin does to them. */
 public final class ShardedCounters {
@@ -188,7 +189,7 @@ public final class ShardedCounters {
         return found;
     }
 
-    /** Finishes an expiry, reset or deletion, whose shards have been swept, and returns whether the head went. */
+    /** Finishes an expiry, reset or deletion, of whichever site, and returns whether the head went. */
     public boolean sweepHead(Cell cell) {
         Head listed = Head.of(cell);
         Instant now = engine.context().now();
@@ -206,17 +207,18 @@ public final class ShardedCounters {
                                         .orElseGet(() -> CompletableFuture.completedFuture(false))));
     }
 
-    /** Removes a shard whose generation is over, and returns whether it did. */
-    public boolean sweepShard(Cell shard) {
+    /** Removes a shard whose generation is over, and returns whether it did. An expired head that {@code mayEnd} is over. */
+    public boolean sweepShard(Cell shard, Predicate<Cell> mayEnd) {
         String name = Keys.address(shard).name();
         Instant now = engine.context().now();
         return engine.calls().blocking(subject(name), "sweep", call -> {
             // The head is read after the shard was, and a generation never comes back.
             boolean counts = engine.cells()
                     .read(call, Head.key(engine.keys(), name))
-                    .map(Head::of)
-                    .filter(head -> head.owns(shard))
-                    .flatMap(head -> engine.calls().join(call, declaredIfExpired(call, head, now)))
+                    .filter(cell -> Head.of(cell).owns(shard))
+                    .flatMap(cell -> mayEnd.test(cell)
+                            ? engine.calls().join(call, declaredIfExpired(call, Head.of(cell), now))
+                            : Optional.of(Head.of(cell)))
                     .filter(head -> !head.isClearing())
                     .isPresent();
             if (!counts) {
@@ -228,7 +230,7 @@ public final class ShardedCounters {
 
     /** No shard or head may go for its expiry until the head says so. Gives nothing if the head has gone meanwhile. */
     private CompletableFuture<Optional<Head>> declaredIfExpired(Call call, Head head, Instant now) {
-        return head.hasExpired(now) && !head.declaredExpired() && head.site().equals(engine.site())
+        return head.hasExpired(now) && !head.declaredExpired()
                 ? expirations.declare(call, call.subject().name(), head)
                 : CompletableFuture.completedFuture(Optional.of(head));
     }
