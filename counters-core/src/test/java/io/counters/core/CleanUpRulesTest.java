@@ -8,24 +8,24 @@ import io.counters.LatchLevel;
 import io.counters.LatchOptions;
 import io.counters.ShardedCounterOptions;
 import io.counters.StoreRejectedException;
+import io.counters.core.store.CellAccess;
 import io.counters.core.store.CopyTag;
 import io.counters.spi.Cell;
 import io.counters.spi.Change;
 import io.counters.spi.Condition;
 import io.counters.spi.Effect;
-import io.counters.spi.Page;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.OptionalLong;
-import io.counters.spi.Store;
 import io.counters.spi.Mark;
-import io.counters.core.store.CellAccess;
+import io.counters.spi.Page;
+import io.counters.spi.Store;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** What background clean-up takes, and what it leaves. Its first scans come about 13 minutes after a client's start. */
@@ -304,7 +304,8 @@ class CleanUpRulesTest extends CleanUpSubject {
         List<Mark> keys = IntStream.range(0, 30_000)
                 .mapToObj(i -> new Mark("key " + i, 1, OptionalLong.empty(), Optional.empty()))
                 .toList();
-        CellAccess.chunks(keys, Store.MAX_MARKS).forEach(some -> change(busy, new Effect(false, 0, Map.of(), some, Optional.empty())));
+        CellAccess.chunks(keys, Store.MAX_MARKS)
+                .forEach(some -> change(busy, new Effect(false, 0, Map.of(), some, Optional.empty())));
         cleaner();
         minutesPass(15);
 

@@ -7,14 +7,14 @@ import io.counters.spi.Page;
 import io.counters.spi.Reclaimed;
 import io.counters.spi.ScanListener;
 import java.time.Duration;
-import java.util.function.ToIntFunction;
-import java.util.BitSet;
 import java.time.Instant;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -134,7 +134,8 @@ class CleanUpScaleTest extends CleanUpSubject {
         int perSecond = 20;
         Duration retention = Duration.ofHours(2);
         Instant start = now();
-        ToIntFunction<Instant> writtenBy = at -> (int) Duration.between(start, at).toSeconds() * perSecond;
+        ToIntFunction<Instant> writtenBy =
+                at -> (int) Duration.between(start, at).toSeconds() * perSecond;
         BitSet gone = new BitSet();
         cleanerThrough((method, arguments, request) -> {
             if (!method.equals("reclaimWithin")) {
@@ -142,14 +143,19 @@ class CleanUpScaleTest extends CleanUpSubject {
             }
             int written = writtenBy.applyAsInt(now());
             int expired = writtenBy.applyAsInt(((Instant) arguments[2]).minus(retention));
-            int from = ((Optional<?>) arguments[3]).map(String::valueOf).map(Integer::valueOf).orElse(0);
-            int[] page = IntStream.iterate(gone.nextClearBit(from), key -> key < written, key -> gone.nextClearBit(key + 1))
+            int from = ((Optional<?>) arguments[3])
+                    .map(String::valueOf)
+                    .map(Integer::valueOf)
+                    .orElse(0);
+            int[] page = IntStream.iterate(
+                            gone.nextClearBit(from), key -> key < written, key -> gone.nextClearBit(key + 1))
                     .limit(PAGE)
                     .toArray();
             int[] dead = IntStream.of(page).filter(key -> key < expired).toArray();
             IntStream.of(dead).forEach(gone::set);
             ((ScanListener) arguments[4]).read(page.length);
-            return new Reclaimed(dead.length, page.length < PAGE ? Optional.empty() : Optional.of("" + (page[PAGE - 1] + 1)));
+            return new Reclaimed(
+                    dead.length, page.length < PAGE ? Optional.empty() : Optional.of("" + (page[PAGE - 1] + 1)));
         });
 
         for (int hour = 1; hour <= 16; hour++) {

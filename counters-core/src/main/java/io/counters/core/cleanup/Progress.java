@@ -60,14 +60,21 @@ record Progress(List<Place> places, Optional<Instant> lastStep, Optional<Instant
 
         /** Credit outlasts the end, since what earned it may lie behind all else. It fades if nothing more is found. */
         Place movedTo(Optional<String> next) {
-            return next.isPresent() ? new Place(scan, next, credit, finished, stalls) : new Place(scan, next, credit / 2, true, 0);
+            return next.isPresent()
+                    ? new Place(scan, next, credit, finished, stalls)
+                    : new Place(scan, next, credit / 2, true, 0);
         }
 
         private static Place parse(String text) {
             String[] fields = text.split(",", -1);
             Optional<String> cursor =
                     fields.length > 4 ? Optional.of(URLDecoder.decode(fields[4], UTF_8)) : Optional.empty();
-            return new Place(fields[0], cursor, Long.parseLong(fields[1]), fields[2].equals("finished"), Integer.parseInt(fields[3]));
+            return new Place(
+                    fields[0],
+                    cursor,
+                    Long.parseLong(fields[1]),
+                    fields[2].equals("finished"),
+                    Integer.parseInt(fields[3]));
         }
 
         private String text() {
@@ -126,7 +133,9 @@ record Progress(List<Place> places, Optional<Instant> lastStep, Optional<Instant
             return new Progress(places, Optional.of(now), lastPass);
         }
         List<Place> open = places.stream()
-                .map(place -> scans.contains(place.scan()) ? new Place(place.scan(), place.cursor(), place.credit(), false, place.stalls()) : place)
+                .map(place -> scans.contains(place.scan())
+                        ? new Place(place.scan(), place.cursor(), place.credit(), false, place.stalls())
+                        : place)
                 .toList();
         return new Progress(open, Optional.of(now), Optional.of(now));
     }

@@ -176,8 +176,12 @@ final class Term {
                     scan, place.cursor(), scheduler.nanoTime() + shared.margin().nanos()));
         }
         Place moved = pay(place, step).movedTo(step.next());
-        boolean stalled = place.credit() > 0 && moved.credit() == 0 && step.removed() == 0 && step.next().isPresent();
-        progress = progress.with(stalled ? moved.stalled() : moved).stepped(scans.keySet(), shared.now().get());
+        boolean stalled = place.credit() > 0
+                && moved.credit() == 0
+                && step.removed() == 0
+                && step.next().isPresent();
+        progress = progress.with(stalled ? moved.stalled() : moved)
+                .stepped(scans.keySet(), shared.now().get());
     }
 
     private Place pay(Place place, Step step) {

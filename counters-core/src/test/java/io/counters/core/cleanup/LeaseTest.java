@@ -6,6 +6,7 @@ import io.counters.core.cleanup.Lease.State;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class LeaseTest {
@@ -46,7 +47,7 @@ class LeaseTest {
         look(bob, 0);
         look(bob, 1_000);
 
-        look(ann, 2_000, Optional.of(progress.stepped(Instant.EPOCH)));
+        look(ann, 2_000, Optional.of(progress.stepped(Set.of(), Instant.EPOCH)));
 
         assertThat(bob.isOwn(cell)).isTrue();
         assertThat(Progress.parse(cell.progress())).isEqualTo(progress);
