@@ -185,7 +185,8 @@ final class Requests {
         // A scan's timeout covers each read of the socket, and not their sum.
         ScanCallback timed = (key, record) -> {
             if (deadline.hasPassed()) {
-                // On a TIMEOUT the client would pool the connection, and the next request would read the scan's replies.
+                // On a TIMEOUT the client would pool the connection, and the next request would read the scan's
+                // replies.
                 throw new AerospikeException.ScanTerminated();
             }
             each.scanCallback(key, record);
