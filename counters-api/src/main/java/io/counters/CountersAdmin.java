@@ -55,7 +55,7 @@ public interface CountersAdmin {
      *
      * <p>Stop the writers of both sides, and the target's readers, first: a copy is no snapshot, and a counter is
      * incomplete while it is copied. A write that comes after its counter was copied, and before it is compared, shows
-     * in the report. Background clean-up may go on.
+     * in the report, unless it deletes a counter that is then created again. Background clean-up may go on.
      *
      * <p>A counter that the target already has is left as it is, unless {@link CopyOptions#withReplace} says otherwise.
      * There are two exceptions. One that an interrupted copy began is finished, if neither side has been written since.
@@ -64,7 +64,8 @@ public interface CountersAdmin {
      *
      * <p>It blocks, for a time in proportion to the records and keys, in bounded memory. Each step has the timeout of
      * the client that it goes to. <b>After any exception the target may hold part of the copy</b>; run it again to
-     * finish it.
+     * finish it. A request of the failed run that is still in the network can afterward create a counter that has been
+     * deleted since, without its keys.
      *
      * @param target a client that this library built, or a {@linkplain Counters#withTimeout view} of one; its site does
      *     not matter

@@ -162,6 +162,36 @@ class CopyTest extends OnMemory {
     }
 
     @Test
+    void anInterruptedReplacementLeavesNoShardForAClientToAddTo() {
+        source.shardedCounter("s").add(1);
+        target.shardedCounter("s").add(50);
+        targetStore
+                .network()
+                .once(request -> request.isRemove() && request.key().contains("/shard/"), Fault.REJECT);
+        assertThatThrownBy(() -> source.admin().copyTo(target, REPLACE)).isInstanceOf(StoreRejectedException.class);
+        assertThat(source.admin().copyTo(target, REPLACE).mismatches()).isEmpty();
+
+        target.shardedCounter("s").add(1);
+
+        assertThat(target.shardedCounter("s").sum()).isEqualTo(2);
+    }
+
+    /** The memory store drops expired keys once a cell has over a thousand. */
+    @Test
+    void aCounterThatAFastClockOnceWroteKeepsItsKeys() {
+        SettableClock fast = SettableClock.startingAt(clock.instant().plus(Duration.ofDays(365)));
+        client(sourceStore, builder -> builder.clock(fast)).atomicLong("n").add(1);
+        resultsOf(numbered("key", 1_100).stream()
+                .map(key -> source.atomicLong("n").addAsync(1, key))
+                .toList());
+
+        assertThat(copy().mismatches()).isEmpty();
+
+        target.atomicLong("n").add(1, "key0");
+        assertThat(target.atomicLong("n").get()).isEqualTo(1_101);
+    }
+
+    @Test
     void aSequenceIsRaisedAndNeverLowered() {
         source.admin().advanceIdSequence("behind", 100);
         source.admin().advanceIdSequence("ahead", 100);

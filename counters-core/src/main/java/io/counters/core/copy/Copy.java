@@ -120,7 +120,7 @@ public final class Copy {
         Set<CounterKey> damaged = unreadable(matches).keySet();
         List<Match> sound =
                 matches.stream().filter(match -> !damaged.contains(match.key())).toList();
-        remove(sound.stream().map(Match::target).toList());
+        transfer.remove(sound.stream().map(Match::target).toList());
         return sound;
     }
 
@@ -135,15 +135,7 @@ public final class Copy {
                 }
             }
         }
-        remove(unfinished);
-    }
-
-    /** Heads go first, as in a deletion: to its waiters, a latch that has lost only its parts may look open. */
-    private void remove(List<Counter> inTarget) {
-        target.remove(inTarget.stream().map(Counter::root).toList());
-        target.remove(inTarget.stream()
-                .flatMap(counter -> counter.parts().values().stream())
-                .toList());
+        transfer.remove(unfinished);
     }
 
     /** Returns the counters of which the source has a mark that cannot be read. */

@@ -65,7 +65,7 @@ sealed interface Found {
         static final String RUN = "copy-run";
 
         List<String> partKeys() {
-            if (Keys.Kind.SHARDED.includes(root.key())) {
+            if (isSharded()) {
                 return ShardedRecords.shardKeys(keys, root);
             }
             if (Keys.Kind.XDC_LATCH.includes(root.key())) {
@@ -84,9 +84,13 @@ sealed interface Found {
         @Override
         public boolean isAbsent(Instant now) {
             return Expiry.hasPassed(root, now)
-                    || (Keys.Kind.SHARDED.includes(root.key()) && ShardedRecords.isBeingDeleted(root))
+                    || (isSharded() && ShardedRecords.isBeingDeleted(root))
                     || (Keys.Kind.XDC_LATCH.includes(root.key())
                             && LatchRecords.isExpired(keys, root, parts.values(), now));
+        }
+
+        boolean isSharded() {
+            return Keys.Kind.SHARDED.includes(root.key());
         }
 
         boolean isIncomplete() {

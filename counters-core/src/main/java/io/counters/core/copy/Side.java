@@ -49,7 +49,12 @@ public final class Side {
     record MarksFrom(Cell cell, Optional<String> cursor) {}
 
     /** A change that has no sequence yet, since each attempt takes a new one. */
-    record Edit(Cell cell, Instant time, Condition condition, Effect effect) {}
+    record Edit(Cell cell, Instant time, Condition condition, Effect effect) {
+        /** A store may drop the marks that have expired by a change's time, which a fast clock may have set. */
+        Edit noLaterThan(Instant now) {
+            return time.isAfter(now) ? new Edit(cell, now, condition, effect) : this;
+        }
+    }
 
     private interface Request<I, T> {
         T send(Store store, I items, Deadline deadline);

@@ -3,6 +3,7 @@ package io.counters.core.copy;
 import io.counters.core.copy.Found.Counter;
 import io.counters.core.copy.MarkWalk.Chunk;
 import io.counters.core.copy.Side.Edit;
+import io.counters.core.sharded.ShardedRecords;
 import io.counters.core.store.CopyTag;
 import io.counters.core.store.Expiry;
 import io.counters.spi.Cell;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Writes counters into the target: the root, tagged as started, then the parts, the marks, and the tag that says done.
@@ -35,26 +37,48 @@ record Transfer(Side source, Side target, String run) {
         Set<CounterKey> unfinished = new HashSet<>();
         List<Link> links =
                 matches.stream().flatMap(match -> match.links().stream()).toList();
+        Instant now = source.now();
+        // An XDC latch's expiry follows from when its parts were last written. A root gets its date with its tag,
+        // unless that date is in the future.
+        target.apply(links.stream()
+                .filter(link -> CounterKey.of(link.from().key()).isEmpty()
+                        || link.from().updatedAt().isAfter(now))
+                .filter(link -> link.to().updatedAt().isBefore(link.from().updatedAt()))
+                .map(link -> edit(link.from(), link.to(), Condition.NONE, Effect.NONE))
+                .toList());
         Set<CounterKey> damaged = MarkWalk.over(
                         source, links, unfinished::contains, chunks -> writeMarks(chunks, unfinished))
                 .keySet();
         unfinished.addAll(damaged);
-        // An XDC latch's expiry follows from when its parts were last written.
-        target.apply(links.stream()
-                .filter(link -> CounterKey.of(link.from().key()).isEmpty())
-                .filter(link -> link.to().updatedAt().isBefore(link.from().updatedAt()))
-                .map(link -> edit(link.from(), link.to(), Condition.NONE, Effect.NONE))
-                .toList());
         Effect done = new Effect(false, 0, tags(CopyTag.DONE), List.of(), Optional.empty());
         return target
                 .apply(matches.stream()
                         .filter(match -> !unfinished.contains(match.key())
                                 && !match.source().isIncomplete())
-                        .map(match -> edit(match.source().root(), match.target().root(), Condition.NONE, done))
+                        .map(match -> edit(match.source().root(), match.target().root(), Condition.NONE, done)
+                                .noLaterThan(now))
                         .toList())
                 .stream()
                 .filter(Outcome.Applied.class::isInstance)
                 .count();
+    }
+
+    /** Removes counters of the target's, each in the order of its own deletion, so that it can stop at any step. */
+    void remove(List<Counter> counters) {
+        // A client that remembers a shard would add to it, though its head had gone.
+        List<Counter> sharded = counters.stream().filter(Counter::isSharded).toList();
+        Effect deleting = new Effect(false, 0, ShardedRecords.deleting(), List.of(), Optional.empty());
+        target.apply(sharded.stream()
+                .map(counter -> edit(counter.root(), counter.root(), Condition.NONE, deleting))
+                .toList());
+        target.remove(partsOf(sharded.stream()));
+        // To its waiters, a latch that has lost only its parts may look open.
+        target.remove(counters.stream().map(Counter::root).toList());
+        target.remove(partsOf(counters.stream().filter(counter -> !counter.isSharded())));
+    }
+
+    private static List<Cell> partsOf(Stream<Counter> counters) {
+        return counters.flatMap(counter -> counter.parts().values().stream()).toList();
     }
 
     private List<Match> createRoots(Map<CounterKey, Counter> counters) {
@@ -102,7 +126,8 @@ record Transfer(Side source, Side target, String run) {
                 .filter(chunk -> !chunk.marks().isEmpty())
                 .toList();
         while (!open.isEmpty()) {
-            List<Edit> edits = open.stream().map(Transfer::marking).toList();
+            List<Edit> edits =
+                    open.stream().map(chunk -> marking(chunk).noLaterThan(now)).toList();
             List<Outcome> outcomes = target.apply(edits);
             List<Chunk> again = new ArrayList<>();
             for (int i = 0; i < open.size(); i++) {

@@ -20,6 +20,11 @@ public final class ShardedRecords {
         return Head.of(head).status() == CounterStatus.DELETING;
     }
 
+    /** Returns the attribute that starts a deletion, for one who goes on to remove the shards. */
+    public static Map<String, String> deleting() {
+        return Map.of("status", CounterStatus.DELETING.name());
+    }
+
     /** Returns the head as a reset that is under way will leave it. Any client may finish that at any moment. */
     public static Cell afterAnyReset(Cell cell) {
         Head head = Head.of(cell);
