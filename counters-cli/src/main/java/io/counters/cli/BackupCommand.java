@@ -86,7 +86,7 @@ final class BackupCommand implements Action {
 
     private boolean confirmAnyReplacing(Invocation call, Path file) throws IOException {
         // SQLite would apply that log to the new file.
-        if (new StoreFile(file).hasLog()) {
+        if (new StoreFile(file).mayBeOpen()) {
             throw new Failure(
                     Exit.REFUSED,
                     "'" + file + "' has a -wal file beside it, so it is a database that is in use or was not closed;"

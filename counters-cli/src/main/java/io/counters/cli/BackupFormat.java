@@ -42,6 +42,15 @@ final class BackupFormat {
         if (!run(file, "PRAGMA wal_checkpoint(TRUNCATE)").equals("0") || new StoreFile(file).hasLog()) {
             throw new IOException("another connection has the unfinished file open");
         }
+        // Ctrl-C deletes the file while this thread runs on, and connecting then creates an empty one.
+        if (!hasTables(file)) {
+            throw new IOException("the unfinished file was deleted");
+        }
+    }
+
+    private static boolean hasTables(Path file) throws SQLException {
+        return run(file, "SELECT count(*) FROM sqlite_master WHERE name IN ('counters_cells', 'counters_marks')")
+                .equals("2");
     }
 
     /** Returns why a file that starts with these bytes is no backup, as words to follow its name. */
@@ -69,8 +78,7 @@ final class BackupFormat {
                     + " bytes, and should have " + expected);
         }
         try {
-            if (!run(file, "SELECT count(*) FROM sqlite_master WHERE name IN ('counters_cells', 'counters_marks')")
-                    .equals("2")) {
+            if (!hasTables(file)) {
                 return Optional.of("is not a backup: it is a SQLite database without the tables of counters");
             }
             return run(file, "PRAGMA integrity_check(1)").equals("ok")

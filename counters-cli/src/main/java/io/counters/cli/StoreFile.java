@@ -44,7 +44,16 @@ record StoreFile(Path path) {
 
     /** Returns whether a log beside the file holds writes that the file itself may lack. */
     boolean hasLog() throws IOException {
+        return log().toFile().length() > 0;
+    }
+
+    /** A client that has only read so far has an empty log. One of a read-only file leaves that behind. */
+    boolean mayBeOpen() throws IOException {
+        return hasLog() || (Files.isWritable(path) && Files.exists(log()));
+    }
+
+    private Path log() throws IOException {
         Path real = Files.isRegularFile(path) ? path.toRealPath() : path;
-        return Path.of(real + "-wal").toFile().length() > 0;
+        return Path.of(real + "-wal");
     }
 }

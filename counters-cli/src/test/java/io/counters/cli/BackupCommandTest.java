@@ -3,13 +3,17 @@ package io.counters.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.counters.Counters;
+import io.counters.core.DistributedCounters;
 import io.counters.servers.DeadEnd;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -115,6 +119,11 @@ class BackupCommandTest extends OnSqlite {
 
         Run.script(other, "backup", folder.resolve("c.db").toString(), "--replace", "-y")
                 .fails(4, "in use");
+        try (Counters reader = DistributedCounters.builder().uri(other).build()) {
+            assertThat(reader.atomicLong("a").get()).isEqualTo(1);
+            counters("backup", folder.resolve("other.db").toString(), "--replace", "-y")
+                    .fails(4, "in use");
+        }
     }
 
     @Test
@@ -198,6 +207,33 @@ class BackupCommandTest extends OnSqlite {
         }
         replace("-q").prints(ALL_FOUR);
         assertThat(backups.toFile().list()).containsExactly("shop.db");
+    }
+
+    /** Ctrl-C deletes the unfinished file while the command is still running. */
+    @Test
+    void anUnfinishedFileThatIsDeletedAtTheEndCostsNoEarlierBackup() throws IOException {
+        AtomicInteger readsLeft = new AtomicInteger();
+        observed(method -> readsLeft.addAndGet(method.equals("snapshotAll") ? 1 : 0), "backup", file.toString())
+                .prints(ALL_FOUR);
+        byte[] earlier = Files.readAllBytes(file);
+
+        Run run = observed(
+                method -> {
+                    if (method.equals("snapshotAll") && readsLeft.decrementAndGet() == 0) {
+                        try (Stream<Path> all = Files.walk(backups)) {
+                            all.map(Path::toFile)
+                                    .filter(found -> found.getName().startsWith("unfinished.db"))
+                                    .forEach(File::delete);
+                        }
+                    }
+                },
+                "backup",
+                file.toString(),
+                "--replace",
+                "-y");
+
+        assertOnlyTheFileIsThere(earlier);
+        assertThat(run.exit()).isNotZero();
     }
 
     @Test
