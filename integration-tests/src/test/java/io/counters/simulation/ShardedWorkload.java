@@ -9,7 +9,6 @@ import java.util.Optional;
  * keys.
  */
 final class ShardedWorkload implements CounterWorkload {
-    private final World world;
     private final Dice dice;
     private final boolean mortal;
     /** Only lasting contention makes a client move or grow the shards. */
@@ -18,7 +17,6 @@ final class ShardedWorkload implements CounterWorkload {
     private final ShardedCalls calls;
 
     ShardedWorkload(World world) {
-        this.world = world;
         dice = world.dice;
         mortal = dice.oneIn(2);
         crowded = dice.oneIn(8);
