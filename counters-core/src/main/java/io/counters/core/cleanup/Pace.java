@@ -15,6 +15,7 @@ final class Pace {
 
     static final int READS_PER_REMOVAL = 16;
 
+    private static final int RESTS_WHILE_KEEPING_UP = 4;
     private static final int MOST_DOUBLINGS = 4;
 
     private final long interval;
@@ -48,10 +49,19 @@ final class Pace {
         return place.withCredit(Math.max(0, credit));
     }
 
-    /** Returns how many records to take at once: one, and twice as many for each interval that the work has not run out. */
+    /** Returns how long to rest after work that took this long. It is less once the work has lasted an interval. */
+    long restAfter(long took, long nanoTime) {
+        return intervalsBusy(nanoTime) == 0 ? RESTS_WHILE_KEEPING_UP * took : took;
+    }
+
+    /** Returns how many records to take at once: one, and twice as many for each further interval that the work lasts. */
     int width(long nanoTime) {
+        return 1 << Math.min(MOST_DOUBLINGS, Math.max(0, intervalsBusy(nanoTime) - 1));
+    }
+
+    private long intervalsBusy(long nanoTime) {
         busySince = OptionalLong.of(busySince.orElse(nanoTime));
-        return 1 << Math.min(MOST_DOUBLINGS, (nanoTime - busySince.getAsLong()) / interval);
+        return (nanoTime - busySince.getAsLong()) / interval;
     }
 
     void rests() {

@@ -29,8 +29,8 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * Takes the scans' steps for as long as this client holds the lease. After each request it rests for as long as that
- * took, so it yields to callers the more, the busier the store is. One thread runs it, and any may end it.
+ * Takes the scans' steps for as long as this client holds the lease. After each request it rests in proportion to the
+ * time that took, so it yields to callers the more, the busier the store is. One thread runs it, and any may end it.
  */
 final class Term {
     private static final int ATTEMPTS_PER_CURSOR = 3;
@@ -122,6 +122,10 @@ final class Term {
         }
     }
 
+    private long restAfterWorkSince(long began) {
+        return pace.restAfter(scheduler.nanoTime() - began, began);
+    }
+
     /** Takes a step if one is due, and returns how long to wait before the next. */
     private long next() throws InterruptedException, Ended {
         long now = scheduler.nanoTime();
@@ -194,7 +198,7 @@ final class Term {
         long began = scheduler.nanoTime();
         if (scan instanceof Scan.OfCells cells) {
             Page<Cell> page = sweep.engine().listings().page(Sweep.OPERATION, scan.prefix(), cursor, unreturned);
-            rest(scheduler.nanoTime() - began);
+            rest(restAfterWorkSince(began));
             List<Cell> suspects =
                     page.items().stream().filter(cell -> isSuspect(cells, cell)).toList();
             long reads = page.items().size() + (long) suspects.size() * cells.readsPerSuspect();
@@ -202,7 +206,7 @@ final class Term {
         }
         Reclaimed step = sweep.reclaim(scan, cursor, unreturned);
         shared.reports().removed(step.removed());
-        rest((scheduler.nanoTime() - began) / pace.width(began));
+        rest(restAfterWorkSince(began) / pace.width(began));
         return new Step(
                 step.next(), unreturned.told ? unreturned.records.get() : READS_OF_A_SILENT_STEP, step.removed());
     }
@@ -251,7 +255,7 @@ final class Term {
                 removed += other.getNow(false) ? 1 : 0;
             }
             from += some.size();
-            rest(scheduler.nanoTime() - began);
+            rest(restAfterWorkSince(began));
         }
         return removed;
     }

@@ -55,8 +55,16 @@ class PaceTest {
     @Test
     void itTakesMoreAtOnceWhileTheWorkDoesNotRunOut() {
         assertThat(LongStream.range(0, 7).map(intervals -> pace.width(START + intervals * INTERVAL)))
-                .containsExactly(1L, 2L, 4L, 8L, 16L, 16L, 16L);
+                .containsExactly(1L, 1L, 2L, 4L, 8L, 16L, 16L);
         pace.rests();
         assertThat(pace.width(START + 8 * INTERVAL)).isOne();
+    }
+
+    @Test
+    void itWorksAFifthOfTheTimeUntilItFallsBehind() {
+        assertThat(pace.restAfter(10, START)).isEqualTo(40);
+        assertThat(pace.restAfter(10, START + INTERVAL)).isEqualTo(10);
+        pace.rests();
+        assertThat(pace.restAfter(10, START + 2 * INTERVAL)).isEqualTo(40);
     }
 }
