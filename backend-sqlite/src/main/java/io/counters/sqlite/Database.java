@@ -116,6 +116,7 @@ final class Database implements AutoCloseable {
     }
 
     private <T> T untilNotBusy(Deadline deadline, Attempt<T> attempt) throws SQLException, InterruptedException {
+        long began = System.nanoTime();
         while (true) {
             checkOpen();
             try {
@@ -125,7 +126,9 @@ final class Database implements AutoCloseable {
                     throw e;
                 }
             }
-            LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(8 * PAUSE_NANOS));
+            // Most locks last for one commit, so the pauses start short.
+            long longest = Math.min(8 * PAUSE_NANOS, PAUSE_NANOS / 4 + (System.nanoTime() - began) / 2);
+            LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(longest));
             if (Thread.interrupted()) {
                 throw new InterruptedException();
             }
