@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * send both go through here, so a call reported as unavailable is never sent afterwards. Thread-safe.
  */
 public final class Call {
+    private static final String SAFE_TO_RETRY = ". Nothing changed, so it is safe to try again";
+
     private final Subject subject;
     private final Context context;
     private final StoreHealth health;
@@ -94,7 +96,12 @@ public final class Call {
                         describe(why) + ". The write applies at most once; repeating it is safe with the same"
                                 + " idempotency key or task",
                         cause)
-                : new StoreUnavailableException(describe(why) + ". Nothing changed, so it is safe to try again", cause);
+                : new StoreUnavailableException(describe(why) + SAFE_TO_RETRY, cause);
+    }
+
+    /** Returns why a call failed, without its word that nothing changed, for work of which that call was one step. */
+    public static String reason(StoreUnavailableException failure) {
+        return String.valueOf(failure.getMessage()).replace(SAFE_TO_RETRY, "");
     }
 
     /** Returns a message that names the counter and the store. */

@@ -6,6 +6,7 @@ import io.counters.CopyOptions;
 import io.counters.CopyReport;
 import io.counters.StoreRejectedException;
 import io.counters.StoreUnavailableException;
+import io.counters.core.call.Call;
 import io.counters.core.copy.Found.Counter;
 import io.counters.core.copy.Found.Damaged;
 import io.counters.core.text.Text;
@@ -57,18 +58,17 @@ public final class Copy {
         }
         try {
             target.probe();
-            Scan ofSource = new Scan(source, target, options.prefix());
+            Pairing ofSource = new Pairing(source, target, options.prefix());
             ofSource.forEach(this::copy);
             ofSource.forEach(this::compare);
-            new Scan(target, source, options.prefix()).forEach(pairs -> {
+            new Pairing(target, source, options.prefix()).forEach(pairs -> {
                 List<Pair> swapped = pairs.stream().map(Pair::swapped).toList();
                 swapped.forEach(this::reportIfOnlyInTarget);
                 removeExpiredUnfinished(swapped);
             });
         } catch (StoreUnavailableException e) {
-            // That is true of the step, but not of the copy.
-            String why = String.valueOf(e.getMessage()).replace(". Nothing changed, so it is safe to try again", "");
-            throw new StoreUnavailableException(why + ". The copy is not finished; run it again to finish it", e);
+            throw new StoreUnavailableException(
+                    Call.reason(e) + ". The copy is not finished; run it again to finish it", e);
         } catch (StoreRejectedException e) {
             throw new StoreRejectedException(
                     e.getMessage() + ". The copy is not finished; run it again when that is put right", e);

@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Goes through one side's counters whose names have a prefix, and reads the other side's of the same keys. */
-record Scan(Side listed, Side other, String prefix) {
+record Pairing(Side listed, Side other, String prefix) {
     /** Visits pairs that have the listed side as their source, in batches of about a thousand cells. */
     void forEach(Consumer<List<Pair>> visit) {
         Optional<String> cursor = Optional.empty();
