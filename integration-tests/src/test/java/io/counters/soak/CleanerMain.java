@@ -28,11 +28,11 @@ import java.util.concurrent.atomic.AtomicLong;
  * a connection that stays. It says {@link #READY} at first and after each line, and tells of each removal.
  */
 final class CleanerMain {
-    static final Duration INTERVAL = Duration.ofSeconds(3);
+    static final Duration INTERVAL = Duration.ofSeconds(15);
     static final String READY = "ready";
     static final String REMOVED = "removed ";
 
-    private static final int WARM_UP_COUNTERS = 8;
+    private static final int WARM_UP_COUNTERS = 80;
 
     private CleanerMain() {}
 
@@ -70,7 +70,7 @@ final class CleanerMain {
         }
     }
 
-    /** Connects, and loads the code that removes, which is no cost of clean-up in a process that has run for a while. */
+    /** Connects, and has the code that removes compiled, which is no cost of clean-up in a process that has run for a while. */
     private static void warmUp(Store store) {
         Duration life = Duration.ofHours(1);
         var builder = DistributedCounters.builder()

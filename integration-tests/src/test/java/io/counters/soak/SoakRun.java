@@ -14,19 +14,17 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 /**
- * What {@code bin/soak} runs, and no other build does: rounds with clean-up off and then on, in step on all stores. See
- * docs/soak.md.
+ * What {@code bin/soak} runs, and no other build does: rounds with clean-up on, between two spells with it off, in step
+ * on all stores. See docs/soak.md.
  */
 class SoakRun {
+    private static final Duration WARMING = Duration.ofSeconds(45);
     private static final Duration SETTLING = Duration.ofSeconds(2);
-    private static final Duration OFF = Duration.ofSeconds(15);
-    private static final Duration ON = Duration.ofSeconds(20);
+    private static final Duration OFF = Duration.ofSeconds(90);
+    private static final Duration ROUND = Duration.ofSeconds(68);
 
-    /** A new client waits an interval, and then as long for the old lease to lapse. That is no time with clean-up. */
-    private static final Duration UNTIL_CLEANING = CleanerMain.INTERVAL.multipliedBy(2);
-
-    /** The stores share the processors. Were all to start on their backlogs at once, each would be charged for all. */
-    private static final Duration STAGGER = Duration.ofMillis(2_750);
+    /** A new client waits an interval and a lease time, and then has all that expired while clean-up was off. */
+    private static final Duration UNTIL_STEADY = Duration.ofSeconds(75);
 
     private final List<StoreSoak> stores = new ArrayList<>();
 
@@ -41,13 +39,20 @@ class SoakRun {
             onEach("starting", StoreSoak::prepare);
             onEach("starting the traffic", StoreSoak::startTraffic);
             Instant began = Instant.now();
-            for (int round = 1; Instant.now().isBefore(began.plus(length)); round++) {
+            Thread.sleep(WARMING.toMillis());
+            measure(Phase.OFF, OFF);
+            onEach("switching clean-up on", StoreSoak::switchOn);
+            Thread.sleep(UNTIL_STEADY.toMillis());
+            for (int round = 1; Instant.now().plus(OFF).isBefore(began.plus(length)); round++) {
                 run(round);
                 writeReport(folder.resolve("report-so-far.md"));
                 System.out.printf(
                         "Round %d ended after %d s%n",
                         round, Duration.between(began, Instant.now()).toSeconds());
             }
+            onEach("switching clean-up off", StoreSoak::switchOff);
+            // Calls get faster as the JVMs warm. With the off side at both ends, that favours neither.
+            measure(Phase.OFF, OFF);
             onEach("checking the totals", StoreSoak::finishTraffic);
             onEach("checking the lasting data", StoreSoak::checkLastingData);
             writeReport(folder.resolve("report.md"));
@@ -58,25 +63,19 @@ class SoakRun {
         assertThat(verdicts()).flatMap(Verdict::misses).isEmpty();
     }
 
-    /** Processes start, and records are counted, only while no call is measured. The first round warms the JVMs. */
+    /** Processes start, and records are counted, only while no call is measured. */
     private void run(int round) throws InterruptedException {
-        Thread.sleep(SETTLING.toMillis());
-        onEach("measuring", store -> store.measure(round == 1 ? Phase.UNMEASURED : Phase.OFF, OFF));
-
-        onEach("replacing a cleaner", StoreSoak::replaceCleaners);
-        onEach("cleaning up", store -> {
-            Thread.sleep(STAGGER.toMillis() * stores.indexOf(store));
-            store.switchOn(round % 2 == 0);
-            Thread.sleep(UNTIL_CLEANING.toMillis());
-            store.measure(round == 1 ? Phase.UNMEASURED : Phase.ON, ON);
-        });
-
-        onEach("switching clean-up off", StoreSoak::switchOff);
-        onEach("counting the records", StoreSoak::count);
-        // Whatever a new JVM still costs after its start falls on each side in turn.
-        if (round % 4 == 0) {
-            onEach("replacing a cleaner", StoreSoak::replaceCleaners);
+        if (round % 2 == 0) {
+            stores.forEach(StoreSoak::killAtNextRemoval);
         }
+        measure(Phase.ON, ROUND);
+        onEach("counting the records", StoreSoak::count);
+        onEach("replacing a cleaner", StoreSoak::switchOn);
+    }
+
+    private void measure(Phase phase, Duration length) throws InterruptedException {
+        Thread.sleep(SETTLING.toMillis());
+        onEach("measuring", store -> store.measure(phase, length));
     }
 
     private void onEach(String what, StoreSoak.Step step) {

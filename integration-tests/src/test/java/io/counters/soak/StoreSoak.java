@@ -77,7 +77,7 @@ final class StoreSoak {
         phase = Phase.UNMEASURED;
     }
 
-    void replaceCleaners() throws IOException, InterruptedException {
+    private void replaceCleaners() throws IOException, InterruptedException {
         cleaners.removeIf(Cleaner::isKilled);
         while (cleaners.size() < CLEANERS) {
             Path home = folder.resolve(name + "-cleaner-" + ++cleanersStarted);
@@ -85,9 +85,14 @@ final class StoreSoak {
         }
     }
 
-    /** With a kill, the first cleaner to remove anything dies. It holds the lease, and has a backlog before it. */
-    void switchOn(boolean withKill) throws InterruptedException {
-        killIsDue.set(withKill);
+    /** The next cleaner to remove anything dies. It holds the lease, and is in the middle of a pass. */
+    void killAtNextRemoval() {
+        killIsDue.set(true);
+    }
+
+    /** Replaces a cleaner that was killed, and has those clean that do not yet. */
+    void switchOn() throws IOException, InterruptedException {
+        replaceCleaners();
         notes.event("switch", "on");
         for (Cleaner cleaner : cleaners) {
             cleaner.switchTo(true);

@@ -28,7 +28,7 @@ import java.util.function.Supplier;
  * call has a thread of its own, so a slow one holds back no other.
  */
 final class Traffic {
-    private static final Duration GAP = Duration.ofMillis(60);
+    private static final Duration GAP = Duration.ofMillis(120);
     private static final Duration LIFE = Duration.ofSeconds(10);
     private static final Duration CHECK_AFTER = Duration.ofSeconds(9);
     private static final int ACCOUNTS = 4;
