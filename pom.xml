@@ -35,6 +35,7 @@
     <module>counters-api</module>
     <module>counters-core</module>
     <module>counters-tck</module>
+    <module>backend-support</module>
     <module>test-servers</module>
     <module>backend-hbase</module>
     <module>backend-datastore</module>
@@ -81,6 +82,11 @@
       <dependency>
         <groupId>io.counters</groupId>
         <artifactId>counters-tck</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.counters</groupId>
+        <artifactId>backend-support</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

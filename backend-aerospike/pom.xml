@@ -19,6 +19,10 @@
       <artifactId>counters-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.counters</groupId>
+      <artifactId>backend-support</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.aerospike</groupId>
       <artifactId>aerospike-client-jdk8</artifactId>
       <version>9.2.0</version>

@@ -19,6 +19,10 @@
       <artifactId>counters-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.counters</groupId>
+      <artifactId>backend-support</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.google.cloud</groupId>
       <artifactId>google-cloud-datastore</artifactId>
       <version>2.34.0</version>

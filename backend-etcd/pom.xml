@@ -23,6 +23,10 @@
       <artifactId>counters-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.counters</groupId>
+      <artifactId>backend-support</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
     </dependency>

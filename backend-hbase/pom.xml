@@ -23,8 +23,8 @@
       <artifactId>counters-core</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.github.ben-manes.caffeine</groupId>
-      <artifactId>caffeine</artifactId>
+      <groupId>io.counters</groupId>
+      <artifactId>backend-support</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.hbase</groupId>

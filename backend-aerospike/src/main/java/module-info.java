@@ -3,6 +3,7 @@
 @SuppressWarnings({"requires-automatic", "requires-transitive-automatic"})
 module io.counters.aerospike {
     requires transitive io.counters.core;
+    requires transitive io.counters.support;
     requires transitive aerospike.client.jdk8;
     requires com.github.benmanes.caffeine;
     requires org.slf4j;

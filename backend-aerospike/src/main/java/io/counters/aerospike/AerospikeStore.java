@@ -5,10 +5,8 @@ import static java.util.stream.Collectors.joining;
 import com.aerospike.client.Host;
 import com.aerospike.client.IAerospikeClient;
 import com.aerospike.client.cluster.Node;
-import io.counters.StoreRejectedException;
 import io.counters.spi.Cell;
 import io.counters.spi.Change;
-import io.counters.spi.DamagedRecord;
 import io.counters.spi.Deadline;
 import io.counters.spi.ItemResult;
 import io.counters.spi.Lookup;
@@ -18,15 +16,18 @@ import io.counters.spi.Outcome;
 import io.counters.spi.Page;
 import io.counters.spi.ReclaimScope;
 import io.counters.spi.Reclaimed;
+import io.counters.spi.ScanListener;
 import io.counters.spi.Snapshot;
 import io.counters.spi.Store;
+import io.counters.support.AbstractStore;
+import io.counters.support.Addresses;
+import io.counters.support.StoreFailures;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -34,7 +35,7 @@ import java.util.function.Supplier;
  * Keeps counters and latches in Aerospike 7.0 or later. Each change is decided and applied on the server, in one round
  * trip for a plain add. Thread-safe.
  */
-public final class AerospikeStore implements Store {
+public final class AerospikeStore extends AbstractStore {
     static final String SCHEME = "aerospike";
 
     private static final int BATCH_SIZE = 200;
@@ -45,11 +46,11 @@ public final class AerospikeStore implements Store {
     private final Buckets buckets;
     private final Heads heads;
     private final Scans scans;
-    private final String location;
     private final Runnable onClose;
     private volatile boolean closed;
 
     AerospikeStore(Function<Deadline, IAerospikeClient> client, Layout layout, List<Host> hosts, Runnable onClose) {
+        super(SCHEME, location(hosts, layout));
         this.client = client;
         this.requests = new Requests(client);
         this.preflight = new Preflight(layout.namespace());
@@ -57,8 +58,11 @@ public final class AerospikeStore implements Store {
         this.heads = new Heads(requests, layout, buckets);
         this.scans = new Scans(requests, layout);
         this.onClose = onClose;
-        this.location = hosts.stream()
-                .map(host -> (host.name.contains(":") ? "[" + host.name + "]" : host.name) + ":" + host.port)
+    }
+
+    private static String location(List<Host> hosts, Layout layout) {
+        return hosts.stream()
+                .map(host -> Addresses.text(host.name, host.port))
                 .sorted()
                 .collect(joining(",", SCHEME + "://", "/" + layout.namespace() + "?set=" + layout.set()));
     }
@@ -84,16 +88,6 @@ public final class AerospikeStore implements Store {
     public static Store using(IAerospikeClient client, String namespace, String set) {
         List<Host> hosts = Arrays.stream(client.getNodes()).map(Node::getHost).toList();
         return new AerospikeStore(deadline -> client, new Layout(namespace, set), hosts, () -> {});
-    }
-
-    @Override
-    public String scheme() {
-        return SCHEME;
-    }
-
-    @Override
-    public String location() {
-        return location;
     }
 
     @Override
@@ -139,14 +133,8 @@ public final class AerospikeStore implements Store {
     }
 
     @Override
-    public Page<Cell> cells(String prefix, Optional<String> cursor, Deadline deadline) {
-        return readableCells(prefix, cursor, DamagedRecord::raise, deadline);
-    }
-
-    @Override
-    public Page<Cell> readableCells(
-            String prefix, Optional<String> cursor, Consumer<DamagedRecord> onDamaged, Deadline deadline) {
-        return run(deadline, () -> scans.cells(prefix, cursor, onDamaged, deadline));
+    public Page<Cell> readableCells(String prefix, Optional<String> cursor, ScanListener listener, Deadline deadline) {
+        return run(deadline, () -> scans.cells(prefix, cursor, listener, deadline));
     }
 
     @Override
@@ -169,24 +157,19 @@ public final class AerospikeStore implements Store {
     }
 
     @Override
-    public Reclaimed reclaim(String prefix, Instant now, Optional<String> cursor, Deadline deadline) {
-        return reclaimWithin(prefix, ReclaimScope.ALL, now, cursor, DamagedRecord::raise, deadline);
-    }
-
-    @Override
     public Reclaimed reclaimWithin(
             String prefix,
             ReclaimScope scope,
             Instant now,
             Optional<String> cursor,
-            Consumer<DamagedRecord> onDamaged,
+            ScanListener listener,
             Deadline deadline) {
-        return run(deadline, () -> scans.reclaim(prefix, scope, now, cursor, onDamaged, deadline));
+        return run(deadline, () -> scans.reclaim(prefix, scope, now, cursor, listener, deadline));
     }
 
     private <T> T run(Deadline deadline, Supplier<T> call) {
         if (closed) {
-            throw new StoreRejectedException("the store is closed; open another");
+            throw StoreFailures.closed();
         }
         return Failures.sorted(() -> {
             preflight.check(client.apply(deadline), deadline);
@@ -198,10 +181,5 @@ public final class AerospikeStore implements Store {
     public void close() {
         closed = true;
         onClose.run();
-    }
-
-    @Override
-    public String toString() {
-        return location;
     }
 }

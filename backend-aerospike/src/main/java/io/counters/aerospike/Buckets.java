@@ -6,6 +6,7 @@ import static io.counters.aerospike.Layout.WATERMARK;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
+import com.aerospike.client.AerospikeException;
 import com.aerospike.client.BatchRead;
 import com.aerospike.client.BatchWrite;
 import com.aerospike.client.Bin;
@@ -22,6 +23,7 @@ import io.counters.spi.Cell;
 import io.counters.spi.Deadline;
 import io.counters.spi.Mark;
 import io.counters.spi.Page;
+import io.counters.support.Plan;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -87,7 +89,7 @@ final class Buckets {
         return Exp.gt(expired, Exp.val(0));
     }
 
-    Exchange<Map<String, Mark>> find(String key, long epoch, Collection<String> names) {
+    Plan<Exchange, Map<String, Mark>> find(String key, long epoch, Collection<String> names) {
         List<BatchRead> reads = new ArrayList<>();
         names.stream().collect(groupingBy(Layout::bucketOf)).forEach((bucket, its) -> {
             Operation named = MapOperation.getByKeyList(MARKS, values(its), MapReturnType.UNORDERED_MAP);
@@ -115,17 +117,17 @@ final class Buckets {
     }
 
     /** Moves the head's marks to their buckets. Gives false if someone else got there first. */
-    Exchange<Boolean> spill(Head head, Instant now) {
+    Plan<Exchange, Boolean> spill(Head head, Instant now) {
         return copy(head, now)
-                .then(copied -> copied ? drop(head) : Exchange.done(false))
-                .recover(e -> {
+                .then(copied -> copied ? drop(head) : Plan.done(false))
+                .recover(AerospikeException.class, e -> {
                     // Whatever part of a spill lands, now or later, no reader can tell.
                     e.setInDoubt(false);
                     throw e;
                 });
     }
 
-    private Exchange<Boolean> drop(Head head) {
+    private Plan<Exchange, Boolean> drop(Head head) {
         Cell cell = head.cell();
         Exp unmoved = Exp.eq(Exp.intBin(WATERMARK), Exp.val(head.watermark()));
         List<Operation> drop = List.of(
@@ -137,7 +139,7 @@ final class Buckets {
     }
 
     /** Gives whether every bucket took its copy. */
-    private Exchange<Boolean> copy(Head head, Instant now) {
+    private Plan<Exchange, Boolean> copy(Head head, Instant now) {
         Cell cell = head.cell();
         Expression notOvertaken =
                 Exp.build(Exp.and(Layout.THIS_FORMAT, Exp.le(Exp.intBin(WATERMARK), Exp.val(head.watermark()))));
@@ -163,14 +165,14 @@ final class Buckets {
     }
 
     /** A bucket that is damaged or newer refuses a copy too, and would for ever: reading it says so. */
-    private static Exchange<List<Long>> checkRefusals(List<BatchWrite> copies) {
+    private static Plan<Exchange, List<Long>> checkRefusals(List<BatchWrite> copies) {
         List<BatchRead> refused = copies.stream()
                 .filter(copy -> copy.record == null)
                 .map(copy -> new BatchRead(copy.key, new String[] {FORMAT, WATERMARK}))
                 .toList();
         return Exchange.ofAll(refused)
                 .map(found -> found.stream()
-                        .map(bucket -> Damage.naming(bucket.key, () -> Layout.integer(bucket.record, WATERMARK)))
+                        .map(bucket -> Layout.decode(bucket.key, () -> Layout.integer(bucket.record, WATERMARK)))
                         .toList());
     }
 
@@ -189,10 +191,10 @@ final class Buckets {
                 read(buckets.stream().map(key -> new BatchRead(key, true)).toList()), deadline);
     }
 
-    private static Exchange<Map<String, Mark>> read(List<BatchRead> reads) {
+    private static Plan<Exchange, Map<String, Mark>> read(List<BatchRead> reads) {
         return Exchange.ofAll(reads).map(found -> {
             Map<String, Mark> marks = new HashMap<>();
-            found.forEach(bucket -> marks.putAll(Damage.naming(bucket.key, () -> Layout.marks(bucket.record))));
+            found.forEach(bucket -> marks.putAll(Layout.decode(bucket.key, () -> Layout.marks(bucket.record))));
             return marks;
         });
     }

@@ -7,17 +7,17 @@ import com.aerospike.client.IAerospikeClient;
 import com.aerospike.client.Info;
 import com.aerospike.client.cluster.Connection;
 import com.aerospike.client.policy.ClientPolicy;
-import io.counters.StoreUnavailableException;
+import io.counters.StoreRejectedException;
 import io.counters.spi.Deadline;
+import io.counters.support.DaemonThreads;
+import io.counters.support.Deadlines;
+import io.counters.support.LazyConnection;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the store's own client at the first request. The client's constructor connects, and takes no deadline, so it
@@ -26,8 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class Connector {
     private final ClientPolicy policy;
     private final List<Host> seeds;
-    private volatile @Nullable CompletableFuture<IAerospikeClient> attempt;
-    private volatile boolean closed;
+    private final LazyConnection<IAerospikeClient> connection = new LazyConnection<>(
+            () -> CompletableFuture.supplyAsync(this::newClient, new DaemonThreads("counters-aerospike-connect")),
+            IAerospikeClient::close);
 
     Connector(ClientPolicy policy, List<Host> seeds) {
         this.policy = policy;
@@ -35,37 +36,14 @@ final class Connector {
     }
 
     IAerospikeClient client(Deadline deadline) {
-        CompletableFuture<IAerospikeClient> current = attempt;
-        if (current == null || current.isCompletedExceptionally() || closed) {
-            current = connect();
-        }
         try {
-            return current.get(deadline.remainingMillis(), TimeUnit.MILLISECONDS);
+            return Deadlines.await(connection.attempt(), deadline, "Aerospike's seed node", false);
+        } catch (StoreRejectedException closed) {
+            // Closed in mid-call, which may have written. It is the next call that is rejected.
+            throw new AerospikeException("the store was closed", closed);
         } catch (ExecutionException e) {
             throw Failures.ofConnecting(e);
-        } catch (TimeoutException e) {
-            throw new StoreUnavailableException("timed out while connecting", e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new StoreUnavailableException("interrupted while connecting", e);
         }
-    }
-
-    private synchronized CompletableFuture<IAerospikeClient> connect() {
-        if (closed) {
-            // Closed in mid-call, which may have written. It is the next call that is rejected.
-            throw new AerospikeException("the store was closed");
-        }
-        CompletableFuture<IAerospikeClient> current = attempt;
-        if (current == null || current.isCompletedExceptionally()) {
-            current = CompletableFuture.supplyAsync(this::newClient, task -> {
-                Thread thread = new Thread(task, "counters-aerospike-connect");
-                thread.setDaemon(true);
-                thread.start();
-            });
-            attempt = current;
-        }
-        return current;
     }
 
     /** The client wants a certificate to spell a host's name exactly as it was typed, which DNS does not. */
@@ -111,12 +89,7 @@ final class Connector {
     }
 
     /** Waits for an attempt that is under way, which the client's own timeouts end, so that nothing outlives this. */
-    synchronized void close() {
-        closed = true;
-        if (attempt != null) {
-            attempt.thenAccept(IAerospikeClient::close)
-                    .exceptionally(neverConnected -> null)
-                    .join();
-        }
+    void close() {
+        connection.close().join();
     }
 }

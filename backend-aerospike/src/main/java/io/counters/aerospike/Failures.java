@@ -7,6 +7,8 @@ import io.counters.CountersException;
 import io.counters.OutcomeUnknownException;
 import io.counters.StoreRejectedException;
 import io.counters.StoreUnavailableException;
+import io.counters.support.Causes;
+import io.counters.support.StoreFailures;
 import java.security.cert.CertificateException;
 import java.util.List;
 import java.util.Objects;
@@ -48,9 +50,9 @@ final class Failures {
 
     static CountersException ofConnecting(ExecutionException failure) {
         Throwable cause = Objects.requireNonNull(failure.getCause());
-        String text =
-                oneLine(cause instanceof AerospikeException ? String.valueOf(cause.getMessage()) : cause.toString());
-        for (Throwable link = cause; link != null; link = link.getCause()) {
+        String text = StoreFailures.oneLine(
+                cause instanceof AerospikeException ? String.valueOf(cause.getMessage()) : cause.toString());
+        for (Throwable link : Causes.of(cause).toList()) {
             if (link instanceof CertificateException) {
                 return new StoreRejectedException("the server's certificate is not trusted; check tls-ca", failure);
             }
@@ -79,8 +81,8 @@ final class Failures {
         return text.contains("requires server version") ? Optional.of(Preflight.TOO_OLD) : Optional.empty();
     }
 
-    private static CountersException sort(AerospikeException e) {
-        String text = oneLine(e.getBaseMessage()) + " (Aerospike error " + e.getResultCode() + ")";
+    static CountersException sort(AerospikeException e) {
+        String text = StoreFailures.oneLine(e.getBaseMessage()) + " (Aerospike error " + e.getResultCode() + ")";
         if (e.getInDoubt()) {
             return new OutcomeUnknownException(text, e);
         }
@@ -120,9 +122,5 @@ final class Failures {
                         text + "; log in as a user who has the role read-write on both sets, from this address", e);
             default -> new StoreUnavailableException(text, e);
         };
-    }
-
-    private static String oneLine(String text) {
-        return text.strip().replaceAll("\\s+", " ");
     }
 }

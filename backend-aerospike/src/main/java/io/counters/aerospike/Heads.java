@@ -1,6 +1,6 @@
 package io.counters.aerospike;
 
-import static io.counters.aerospike.Exchange.done;
+import static io.counters.support.Plan.done;
 
 import com.aerospike.client.AerospikeException;
 import com.aerospike.client.BatchRead;
@@ -17,6 +17,7 @@ import io.counters.spi.Mark;
 import io.counters.spi.NewCell;
 import io.counters.spi.Outcome;
 import io.counters.spi.Snapshot;
+import io.counters.support.Plan;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,15 +46,15 @@ final class Heads {
         this.buckets = buckets;
     }
 
-    Exchange<Cell> create(NewCell wanted) {
+    Plan<Exchange, Cell> create(NewCell wanted) {
         Cell cell = wanted.withNewEpoch();
         return Exchange.of(Requests.insert(layout.head(cell.key()), Layout.newHead(cell)))
-                .recover(ifBusy(Optional.empty()))
+                .recover(AerospikeException.class, ifBusy(Optional.empty()))
                 .then(inserted -> inserted.isPresent() ? done(Optional.of(cell)) : cell(cell.key()))
                 .then(stored -> stored.isPresent() ? done(stored.get()) : create(wanted));
     }
 
-    Exchange<Map<String, Cell>> cells(Set<String> keys) {
+    Plan<Exchange, Map<String, Cell>> cells(Set<String> keys) {
         List<BatchRead> reads = keys.stream()
                 .map(key -> new BatchRead(layout.head(key), CELL_BINS))
                 .toList();
@@ -61,39 +62,39 @@ final class Heads {
             Map<String, Cell> cells = new HashMap<>();
             for (BatchRead found : rows) {
                 String key = found.key.userKey.toString();
-                cells.put(key, Damage.naming(found.key, () -> Layout.cell(key, found.record)));
+                cells.put(key, Layout.decode(found.key, () -> Layout.cell(key, found.record)));
             }
             return cells;
         });
     }
 
-    private Exchange<Optional<Cell>> cell(String key) {
+    private Plan<Exchange, Optional<Cell>> cell(String key) {
         return cells(Set.of(key)).map(cells -> Optional.ofNullable(cells.get(key)));
     }
 
-    private Exchange<Optional<Head>> read(String key) {
+    private Plan<Exchange, Optional<Head>> read(String key) {
         Key id = layout.head(key);
         return Exchange.of(new BatchRead(id, true))
-                .map(found -> found.map(record -> Damage.naming(id, () -> Head.decode(key, record))));
+                .map(found -> found.map(record -> Layout.decode(id, () -> Head.decode(key, record))));
     }
 
-    Exchange<Optional<Head>> read(String key, long epoch) {
+    Plan<Exchange, Optional<Head>> read(String key, long epoch) {
         return read(key).map(found -> found.filter(head -> head.cell().epoch() == epoch));
     }
 
-    Exchange<Boolean> mayHaveMarks(Cell cell) {
+    Plan<Exchange, Boolean> mayHaveMarks(Cell cell) {
         return read(cell.key(), cell.epoch())
                 .map(found -> found.filter(
                                 head -> head.watermark() > 0 || !head.marks().isEmpty())
                         .isPresent());
     }
 
-    Exchange<Optional<Snapshot>> snapshot(String key, Set<String> names) {
+    Plan<Exchange, Optional<Snapshot>> snapshot(String key, Set<String> names) {
         return read(key).then(head -> head.isPresent() ? snapshot(head.get(), names) : done(Optional.empty()));
     }
 
     /** Gives empty if the cell was removed while its buckets were being read. */
-    private Exchange<Optional<Snapshot>> snapshot(Head head, Set<String> names) {
+    private Plan<Exchange, Optional<Snapshot>> snapshot(Head head, Set<String> names) {
         Cell cell = head.cell();
         Map<String, Mark> marks = new HashMap<>(head.marks());
         marks.keySet().retainAll(names);
@@ -110,20 +111,20 @@ final class Heads {
                 .map(now -> now.filter(it -> it.epoch() == cell.epoch()).map(it -> new Snapshot(cell, marks)));
     }
 
-    Exchange<Outcome> apply(Change change) {
+    Plan<Exchange, Outcome> apply(Change change) {
         return applyUnread(change)
                 .then(outcome -> orRetry(outcome, change, TRIES))
-                .recover(ifBusy(new Outcome.Conflict()));
+                .recover(AerospikeException.class, ifBusy(new Outcome.Conflict()));
     }
 
-    private Exchange<Outcome> orRetry(Optional<Outcome> outcome, Change change, int tries) {
+    private Plan<Exchange, Outcome> orRetry(Optional<Outcome> outcome, Change change, int tries) {
         if (outcome.isPresent() || tries == 0) {
             return done(outcome.orElseGet(Outcome.Conflict::new));
         }
         return readAndApply(change).then(next -> orRetry(next, change, tries - 1));
     }
 
-    private Exchange<Optional<Outcome>> applyUnread(Change change) {
+    private Plan<Exchange, Optional<Outcome>> applyUnread(Change change) {
         Set<String> names = change.condition().absentMarks();
         Long watermark =
                 names.isEmpty() ? null : watermarks.getIfPresent(new Incarnation(change.key(), change.epoch()));
@@ -137,7 +138,7 @@ final class Heads {
     }
 
     /** Gives empty if the head has changed since the read, by a spill of this call's or by another's doing. */
-    private Exchange<Optional<Outcome>> readAndApply(Change change) {
+    private Plan<Exchange, Optional<Outcome>> readAndApply(Change change) {
         return read(change.key(), change.epoch())
                 .then(head -> head.isEmpty()
                         ? gone()
@@ -147,7 +148,7 @@ final class Heads {
                                         : applyTo(head.get(), found.get().marks(), change)));
     }
 
-    private Exchange<Optional<Outcome>> applyTo(Head head, Map<String, Mark> marks, Change change) {
+    private Plan<Exchange, Optional<Outcome>> applyTo(Head head, Map<String, Mark> marks, Change change) {
         if (head.watermark() > 0) {
             watermarks.put(new Incarnation(change.key(), change.epoch()), head.watermark());
         }
@@ -161,11 +162,11 @@ final class Heads {
         return send(change, ServerStep.after(change, head, write.next().receipts()));
     }
 
-    private static Exchange<Optional<Outcome>> gone() {
+    private static Plan<Exchange, Optional<Outcome>> gone() {
         return done(Optional.of(new Outcome.Gone()));
     }
 
-    private Exchange<Optional<Outcome>> send(Change change, ServerStep step) {
+    private Plan<Exchange, Optional<Outcome>> send(Change change, ServerStep step) {
         return Exchange.of(Requests.update(layout.head(change.key()), step.filter(), step.operations()))
                 .map(reply -> reply.map(step::outcome));
     }

@@ -13,15 +13,16 @@ import com.aerospike.client.command.ParticleType;
 import com.aerospike.client.exp.Exp;
 import com.aerospike.client.exp.ExpOperation;
 import com.aerospike.client.exp.ExpReadFlags;
-import io.counters.StoreRejectedException;
 import io.counters.spi.Cell;
 import io.counters.spi.Mark;
 import io.counters.spi.Receipt;
 import io.counters.spi.Receipts;
 import io.counters.spi.StoredFormat;
+import io.counters.support.Damage;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,6 +30,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
@@ -78,6 +80,19 @@ record Layout(String namespace, String set, String bucketSet) {
 
     Key bucket(String key, long epoch, int bucket) {
         return new Key(namespace, bucketSet, epoch + "/" + bucket + "/" + key);
+    }
+
+    /** Tells an operator where a record is. Aerospike keeps only the digest of a key, so that is all that a scan has. */
+    static String place(Key id) {
+        String key = id.userKey == null
+                ? "digest " + HexFormat.of().formatHex(id.digest)
+                : "key " + Damage.quoted(id.userKey.toString(), '\'');
+        return key + " in the set " + id.setName;
+    }
+
+    /** Runs a decoder of the record, and adds its place to a rejection. */
+    static <T> T decode(Key id, Supplier<T> decoder) {
+        return Damage.named(() -> place(id), decoder);
     }
 
     static int bucketOf(String mark) {
@@ -195,8 +210,7 @@ record Layout(String namespace, String set, String bucketSet) {
         }
         Object value = record.bins == null ? null : record.bins.get(bin);
         if (!type.isInstance(value)) {
-            throw new StoreRejectedException("a record is damaged or was not written by this library: its bin '" + bin
-                    + "' is not " + typeName + "; repair or delete it in the store");
+            throw Damage.rejection("its bin '" + bin + "' is not " + typeName);
         }
         return type.cast(value);
     }

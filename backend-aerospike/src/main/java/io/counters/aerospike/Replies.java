@@ -36,7 +36,7 @@ final class Replies {
             if (!isAnswer(row.resultCode)) {
                 AerospikeException cause = thrown.get(row);
                 String text = cause == null
-                        ? ResultCode.getResultString(row.resultCode) + " at the " + Damage.name(row.key)
+                        ? ResultCode.getResultString(row.resultCode) + " at the " + Layout.place(row.key)
                         : cause.getBaseMessage();
                 AerospikeException failure = new AerospikeException(code(row), text, cause);
                 failure.setInDoubt(rows.stream().anyMatch(this::mayHaveWritten));

@@ -20,15 +20,15 @@ import com.aerospike.client.policy.RecordExistsAction;
 import com.aerospike.client.policy.Replica;
 import com.aerospike.client.policy.ScanPolicy;
 import com.aerospike.client.query.PartitionFilter;
-import io.counters.CountersException;
 import io.counters.StoreUnavailableException;
 import io.counters.spi.Deadline;
 import io.counters.spi.ItemResult;
+import io.counters.support.Deadlines;
+import io.counters.support.Plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Sends requests: each once, to the master copy, within a deadline, and with none of the client's default policies. */
@@ -65,53 +65,25 @@ final class Requests {
         return batchWrite(key, RecordExistsAction.CREATE_ONLY, null, operations.toArray(Operation[]::new));
     }
 
-    <T> T run(Exchange<T> exchange, Deadline deadline) {
-        Exchange<T> rest = exchange;
-        while (rest instanceof Exchange.Pending<T> pending) {
-            rest = pending.next().apply(send(List.copyOf(pending.rows()), deadline));
-        }
-        return ((Exchange.Done<T>) rest).answer();
+    <T> T run(Plan<Exchange, T> plan, Deadline deadline) {
+        return plan.run(round -> sendRound(round, deadline));
     }
 
-    /** Runs an exchange for each item. In each round, the rows of all that are unfinished go together. */
-    <I, T> List<ItemResult<T>> runAll(List<I> items, Function<I, Exchange<T>> start, Deadline deadline) {
-        List<Exchange<ItemResult<T>>> exchanges = new ArrayList<>(items.size());
-        items.forEach(item -> exchanges.add(isolated(() -> start.apply(item))));
-        while (true) {
-            List<BatchRecord> rows = new ArrayList<>(items.size());
-            for (Exchange<ItemResult<T>> exchange : exchanges) {
-                if (exchange instanceof Exchange.Pending<ItemResult<T>> pending) {
-                    rows.addAll(pending.rows());
-                }
-            }
-            if (rows.isEmpty()) {
-                return exchanges.stream().map(done -> run(done, deadline)).toList();
-            }
-            Replies replies = send(rows, deadline);
-            exchanges.replaceAll(exchange -> exchange instanceof Exchange.Pending<ItemResult<T>> pending
-                    ? pending.next().apply(replies)
-                    : exchange);
-        }
+    /** Runs a plan for each item. In each round, the rows of all that are unfinished go together. */
+    <I, T> List<ItemResult<T>> runAll(List<I> items, Function<I, Plan<Exchange, T>> start, Deadline deadline) {
+        Function<I, Plan<Exchange, T>> sorted =
+                item -> Failures.sorted(() -> start.apply(item)).recover(AerospikeException.class, e -> {
+                    throw Failures.sort(e);
+                });
+        return Plan.runAll(items, sorted, round -> sendRound(round, deadline));
     }
 
-    /** Makes a failure at any step the item's result. */
-    private static <T> Exchange<ItemResult<T>> isolated(Supplier<Exchange<T>> step) {
-        try {
-            Exchange<T> rest = Failures.sorted(step);
-            return rest instanceof Exchange.Pending<T> pending
-                    ? new Exchange.Pending<>(
-                            pending.rows(),
-                            replies -> isolated(() -> pending.next().apply(replies)))
-                    : rest.<ItemResult<T>>map(ItemResult.Answered::new);
-        } catch (CountersException e) {
-            return Exchange.done(new ItemResult.Failed<>(e));
-        }
-    }
-
-    private Replies send(List<BatchRecord> rows, Deadline deadline) {
+    private void sendRound(List<Exchange> round, Deadline deadline) {
+        List<BatchRecord> rows = new ArrayList<>(round.size());
+        round.forEach(exchange -> rows.addAll(exchange.rows()));
         Replies replies = new Replies();
         send(rows, replies, deadline);
-        return replies;
+        round.forEach(exchange -> exchange.sent(replies));
     }
 
     private void send(List<BatchRecord> rows, Replies replies, Deadline deadline) {
@@ -216,7 +188,7 @@ final class Requests {
 
     static int timeout(Deadline deadline) {
         checkTime(deadline);
-        return (int) Math.min(Integer.MAX_VALUE, deadline.remainingMillis());
+        return Deadlines.timeoutMillis(deadline);
     }
 
     private static void checkTime(Deadline deadline) {

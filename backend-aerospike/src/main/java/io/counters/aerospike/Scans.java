@@ -23,9 +23,11 @@ import io.counters.spi.Page;
 import io.counters.spi.ReclaimScope;
 import io.counters.spi.Reclaimed;
 import io.counters.spi.ScanListener;
+import io.counters.support.Damage;
+import io.counters.support.ReclaimRules;
+import io.counters.support.ReclaimRules.Verdict;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,7 +35,6 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -55,18 +56,13 @@ final class Scans {
 
     /** A head or a bucket, with the key of its cell. */
     private record Row(Key id, String key, Record record) {
-        <T> Optional<T> decode(Supplier<T> decoder, Consumer<DamagedRecord> onDamaged) {
-            try {
-                return Optional.of(Damage.naming(id, decoder));
-            } catch (StoreRejectedException e) {
-                onDamaged.accept(new DamagedRecord(key, e));
-                return Optional.empty();
-            }
+        <T> Optional<T> decode(Supplier<T> decoder, ScanListener listener) {
+            return Damage.passOver(this::key, listener, () -> Layout.decode(id, decoder));
         }
 
         /** For a row that was read as a head's outline. */
-        Optional<Cell> soundCell(Consumer<DamagedRecord> onDamaged) {
-            return decode(() -> Head.decode(key, record).cell(), onDamaged);
+        Optional<Cell> soundCell(ScanListener listener) {
+            return decode(() -> Head.decode(key, record).cell(), listener);
         }
     }
 
@@ -78,11 +74,11 @@ final class Scans {
         this.layout = layout;
     }
 
-    Page<Cell> cells(String prefix, Optional<String> cursor, Consumer<DamagedRecord> onDamaged, Deadline deadline) {
-        Page<Row> page = scan(layout.set(), prefix, cursor.orElse(FIRST_PAGE), onDamaged, deadline);
+    Page<Cell> cells(String prefix, Optional<String> cursor, ScanListener listener, Deadline deadline) {
+        Page<Row> page = scan(layout.set(), prefix, cursor.orElse(FIRST_PAGE), listener, deadline);
         return new Page<>(
                 page.items().stream()
-                        .flatMap(row -> row.decode(() -> Layout.cell(row.key(), row.record()), onDamaged).stream())
+                        .flatMap(row -> row.decode(() -> Layout.cell(row.key(), row.record()), listener).stream())
                         .toList(),
                 page.next());
     }
@@ -92,21 +88,20 @@ final class Scans {
             ReclaimScope scope,
             Instant now,
             Optional<String> cursor,
-            Consumer<DamagedRecord> onDamaged,
+            ScanListener listener,
             Deadline deadline) {
         String range = cursor.orElse(FIRST_PAGE);
         if (range.startsWith(IN_BUCKETS)) {
-            Page<Row> page =
-                    scan(layout.bucketSet(), prefix, range.substring(IN_BUCKETS.length()), onDamaged, deadline);
-            ScanListener.tell(onDamaged, READS_PER_BUCKET * page.items().size());
+            Page<Row> page = scan(layout.bucketSet(), prefix, range.substring(IN_BUCKETS.length()), listener, deadline);
+            listener.read(READS_PER_BUCKET * page.items().size());
             return new Reclaimed(
-                    reclaimBuckets(page.items(), scope, now, onDamaged, deadline),
+                    reclaimBuckets(page.items(), scope, now, listener, deadline),
                     page.next().map(IN_BUCKETS::concat));
         }
-        Page<Row> page = scan(layout.set(), prefix, range, onDamaged, deadline);
-        ScanListener.tell(onDamaged, READS_PER_HEAD * page.items().size());
+        Page<Row> page = scan(layout.set(), prefix, range, listener, deadline);
+        listener.read(READS_PER_HEAD * page.items().size());
         List<Key> covered = outlines(page.items().stream(), Row::id, deadline).stream()
-                .filter(head -> head.soundCell(onDamaged)
+                .filter(head -> head.soundCell(listener)
                         .filter(cell -> scope.covers(head.key(), Optional.of(cell)))
                         .isPresent())
                 .map(Row::id)
@@ -116,25 +111,18 @@ final class Scans {
         return new Reclaimed(removed, page.next().or(() -> Optional.of(IN_BUCKETS + FIRST_PAGE)));
     }
 
-    /**
-     * The cells are read after the buckets were seen, and an epoch never returns, so an orphan stays one. At a replica
-     * its cell may be yet to come, and only the scope knows that.
-     */
     private long reclaimBuckets(
-            List<Row> rows, ReclaimScope scope, Instant now, Consumer<DamagedRecord> onDamaged, Deadline deadline) {
-        Map<String, Optional<Cell>> covered = coveredCells(rows, scope, deadline);
+            List<Row> rows, ReclaimScope scope, Instant now, ScanListener listener, Deadline deadline) {
+        ReclaimRules rules = rules(rows, scope, deadline);
         List<Key> owned = new ArrayList<>();
         List<Key> orphans = new ArrayList<>();
-        for (Row bucket : outlines(rows.stream().filter(row -> covered.containsKey(row.key())), Row::id, deadline)) {
-            Optional<Long> current =
-                    covered.getOrDefault(bucket.key(), Optional.empty()).map(Cell::epoch);
-            bucket.decode(() -> Layout.bucketEpoch(bucket.record()), onDamaged).ifPresent(epoch -> {
-                if (current.equals(Optional.of(epoch))) {
-                    owned.add(bucket.id());
-                } else if (scope.coversLeftovers(bucket.key(), epoch)) {
-                    orphans.add(bucket.id());
-                }
-            });
+        for (Row bucket : outlines(rows.stream().filter(row -> rules.covers(row.key())), Row::id, deadline)) {
+            Verdict verdict = bucket.decode(() -> Layout.bucketEpoch(bucket.record()), listener)
+                    .map(epoch -> rules.verdict(bucket.key(), epoch))
+                    .orElse(Verdict.KEEP);
+            if (verdict != Verdict.KEEP) {
+                (verdict == Verdict.REMOVE ? orphans : owned).add(bucket.id());
+            }
         }
         long removed = requests.delete(orphans, Exp.build(Layout.THIS_FORMAT), deadline)
                 + trim(owned, now, deadline, Buckets.dropExpired(now));
@@ -143,16 +131,16 @@ final class Scans {
         return removed;
     }
 
-    /** Returns the cell, or none, of each bucket's key, unless the scope leaves the key out or its head is damaged. */
-    private Map<String, Optional<Cell>> coveredCells(List<Row> buckets, ReclaimScope scope, Deadline deadline) {
-        Map<String, Optional<Cell>> cells = new HashMap<>();
-        buckets.forEach(bucket -> cells.put(bucket.key(), Optional.empty()));
-        for (Row head : outlines(buckets.stream(), bucket -> layout.head(bucket.key()), deadline)) {
-            head.soundCell(namedAmongTheHeads -> {})
-                    .ifPresentOrElse(cell -> cells.put(head.key(), Optional.of(cell)), () -> cells.remove(head.key()));
-        }
-        cells.entrySet().removeIf(entry -> !scope.covers(entry.getKey(), entry.getValue()));
-        return cells;
+    /** Reads the heads of buckets that have been seen. */
+    private ReclaimRules rules(List<Row> buckets, ReclaimScope scope, Deadline deadline) {
+        Map<String, Row> heads = outlines(buckets.stream(), bucket -> layout.head(bucket.key()), deadline).stream()
+                .collect(toMap(Row::key, head -> head));
+        return new ReclaimRules(
+                buckets.stream().map(Row::key).toList(),
+                key -> Optional.ofNullable(heads.get(key))
+                        .map(head -> Head.decode(key, head.record()).cell()),
+                scope,
+                namedAmongTheHeads -> {});
     }
 
     /** Reads the {@link Layout#outline} of the record that each row leads to, if there is one. */
@@ -177,8 +165,7 @@ final class Scans {
                 .sum();
     }
 
-    private Page<Row> scan(
-            String set, String prefix, String range, Consumer<DamagedRecord> onDamaged, Deadline deadline) {
+    private Page<Row> scan(String set, String prefix, String range, ScanListener listener, Deadline deadline) {
         String[] numbers = range.split("\\+", 2);
         int first = Integer.parseInt(numbers[0]);
         int count = Integer.parseInt(numbers[1]);
@@ -200,11 +187,11 @@ final class Scans {
             }
         };
         requests.scan(layout.namespace(), set, PartitionFilter.range(first, count), collect, deadline);
-        ScanListener.tell(onDamaged, seen.get() - rows.size());
+        listener.read(seen.get() - rows.size());
         for (Key id : nameless) {
             String what = "a record is damaged: its bin 'key' is not its key; repair or delete it in the store";
-            onDamaged.accept(new DamagedRecord(
-                    Damage.name(id), new StoreRejectedException(what + " (" + Damage.name(id) + ")")));
+            listener.damaged(new DamagedRecord(
+                    Layout.place(id), new StoreRejectedException(what + " (" + Layout.place(id) + ")")));
         }
         int left = Node.PARTITIONS - first - count;
         int next = Math.min(left, Math.max(1, count * RECORDS_PER_PAGE / (seen.get() + 1)));

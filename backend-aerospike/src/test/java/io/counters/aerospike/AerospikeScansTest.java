@@ -32,6 +32,7 @@ import io.counters.spi.ReclaimScope;
 import io.counters.spi.ScanListener;
 import io.counters.spi.Snapshot;
 import io.counters.spi.Store;
+import io.counters.tck.LeftoverScope;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -218,17 +219,7 @@ class AerospikeScansTest {
         client.delete(null, layout.head("due"));
         client.delete(null, layout.head("early"));
 
-        reclaim(new ReclaimScope() {
-            @Override
-            public boolean covers(String key, Optional<Cell> cell) {
-                return true;
-            }
-
-            @Override
-            public boolean coversLeftovers(String key, long epoch) {
-                return key.equals(due.key()) && epoch == due.epoch();
-            }
-        });
+        reclaim(new LeftoverScope(due.key(), due.epoch()));
 
         assertThat(client.exists(null, firstBucket(due))).isFalse();
         assertThat(client.exists(null, firstBucket(early))).isTrue();
@@ -245,7 +236,7 @@ class AerospikeScansTest {
             }
 
             @Override
-            public void accept(DamagedRecord record) {
+            public void damaged(DamagedRecord record) {
                 record.raise();
             }
         };

@@ -4,6 +4,7 @@ import com.google.cloud.datastore.DatastoreOptions;
 import io.counters.spi.Store;
 import io.counters.spi.StoreProvider;
 import io.counters.spi.StoreUri;
+import io.counters.support.Addresses;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Locale;
@@ -66,8 +67,6 @@ public final class DatastoreProvider implements StoreProvider {
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(advice, e);
         }
-        String host = hosts.get(0).getHostString();
-        return (host.contains(":") ? "[" + host + "]" : host) + ":"
-                + hosts.get(0).getPort();
+        return Addresses.text(hosts.get(0));
     }
 }

@@ -6,11 +6,8 @@ import com.google.cloud.datastore.DatastoreReaderWriter;
 import com.google.cloud.datastore.Transaction;
 import com.google.cloud.datastore.spi.v1.DatastoreRpc;
 import com.google.datastore.v1.EntityResult;
-import io.counters.CountersException;
 import io.counters.spi.Cell;
-import io.counters.spi.CellRecord;
 import io.counters.spi.Change;
-import io.counters.spi.DamagedRecord;
 import io.counters.spi.Deadline;
 import io.counters.spi.Mark;
 import io.counters.spi.NewCell;
@@ -18,15 +15,17 @@ import io.counters.spi.Outcome;
 import io.counters.spi.Page;
 import io.counters.spi.ReclaimScope;
 import io.counters.spi.Reclaimed;
+import io.counters.spi.ScanListener;
 import io.counters.spi.Snapshot;
-import io.counters.spi.Store;
 import io.counters.spi.StoreTransaction;
+import io.counters.support.AbstractStore;
+import io.counters.support.Damage;
+import io.counters.support.Leftovers;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 
 /**
  * Keeps counters in Google Cloud Datastore, through the application's own client. Thread-safe.
@@ -41,21 +40,28 @@ import java.util.function.Consumer;
  * transaction.commit();
  * }</pre>
  */
-public final class DatastoreStore implements Store {
+public final class DatastoreStore extends AbstractStore {
     private final Keys keys;
-    private final Optional<String> emulator;
     private final Requests requests;
     private final Entities entities;
     private final VersionedCells cells;
     private final Reclaimer reclaimer;
 
     DatastoreStore(Keys keys, Optional<String> emulator, Requests requests) {
+        super("datastore", location(keys, emulator));
         this.keys = keys;
-        this.emulator = emulator;
         this.requests = requests;
         this.entities = new Entities(keys, requests);
         this.cells = new VersionedCells(keys, entities);
         this.reclaimer = new Reclaimer(keys, entities);
+    }
+
+    private static String location(Keys keys, Optional<String> emulator) {
+        return "datastore://" + keys.project()
+                + (keys.database().isEmpty() ? "" : "/" + keys.database())
+                + "?kind=" + keys.kind()
+                + (keys.namespace().isEmpty() ? "" : "&namespace=" + keys.namespace())
+                + emulator.map(address -> "&emulator=" + address).orElse("");
     }
 
     /** As {@link #using(Datastore, String)}, with the kind {@code Counter}. */
@@ -100,20 +106,6 @@ public final class DatastoreStore implements Store {
     }
 
     @Override
-    public String scheme() {
-        return "datastore";
-    }
-
-    @Override
-    public String location() {
-        return "datastore://" + keys.project()
-                + (keys.database().isEmpty() ? "" : "/" + keys.database())
-                + "?kind=" + keys.kind()
-                + (keys.namespace().isEmpty() ? "" : "&namespace=" + keys.namespace())
-                + emulator.map(address -> "&emulator=" + address).orElse("");
-    }
-
-    @Override
     public boolean comparesAndSwaps() {
         return true;
     }
@@ -139,19 +131,13 @@ public final class DatastoreStore implements Store {
     }
 
     @Override
-    public Page<Cell> cells(String prefix, Optional<String> cursor, Deadline deadline) {
-        return readableCells(prefix, cursor, DamagedRecord::raise, deadline);
-    }
-
-    @Override
-    public Page<Cell> readableCells(
-            String prefix, Optional<String> cursor, Consumer<DamagedRecord> onDamaged, Deadline deadline) {
+    public Page<Cell> readableCells(String prefix, Optional<String> cursor, ScanListener listener, Deadline deadline) {
         Page<EntityResult> page = entities.page(keys.cells(prefix), cursor, deadline);
-        List<Cell> readable = page.items().stream()
-                .map(EntityResult::getEntity)
-                .flatMap(entity -> Damage.passedOver(entity.getKey(), onDamaged, () -> Layout.record(entity)).stream())
-                .map(CellRecord::cell)
-                .toList();
+        List<Cell> readable = Damage.readable(
+                page.items(),
+                Keys::cellKey,
+                listener,
+                found -> Layout.record(found.getEntity()).cell());
         return new Page<>(readable, page.next());
     }
 
@@ -169,26 +155,7 @@ public final class DatastoreStore implements Store {
     @Override
     public boolean remove(String key, long epoch, Deadline deadline) {
         boolean wrote = cells.remove(key, epoch, deadline);
-        try {
-            Optional<String> cursor = Optional.empty();
-            do {
-                Reclaimed page = reclaimer.ofRemovedCell(key, epoch, cursor, deadline);
-                wrote |= page.removed() > 0;
-                cursor = page.next();
-            } while (cursor.isPresent());
-            return true;
-        } catch (CountersException e) {
-            // Throwing would deny what this call wrote. If the fault lasts, the next call reports it.
-            if (wrote || deadline.hasPassed()) {
-                return false;
-            }
-            throw e;
-        }
-    }
-
-    @Override
-    public Reclaimed reclaim(String prefix, Instant now, Optional<String> cursor, Deadline deadline) {
-        return reclaimWithin(prefix, ReclaimScope.ALL, now, cursor, DamagedRecord::raise, deadline);
+        return Leftovers.remove(wrote, cursor -> reclaimer.ofRemovedCell(key, epoch, cursor, deadline), deadline);
     }
 
     @Override
@@ -197,18 +164,13 @@ public final class DatastoreStore implements Store {
             ReclaimScope scope,
             Instant now,
             Optional<String> cursor,
-            Consumer<DamagedRecord> onDamaged,
+            ScanListener listener,
             Deadline deadline) {
-        return reclaimer.step(prefix, scope, now, cursor, onDamaged, deadline);
+        return reclaimer.step(prefix, scope, now, cursor, listener, deadline);
     }
 
     @Override
     public void close() {
         requests.close();
-    }
-
-    @Override
-    public String toString() {
-        return location();
     }
 }

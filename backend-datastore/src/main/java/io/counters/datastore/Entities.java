@@ -1,6 +1,5 @@
 package io.counters.datastore;
 
-import com.google.common.collect.Iterables;
 import com.google.datastore.v1.CommitRequest;
 import com.google.datastore.v1.CommitResponse;
 import com.google.datastore.v1.CompositeFilter;
@@ -27,6 +26,7 @@ import io.counters.OutcomeUnknownException;
 import io.counters.StoreUnavailableException;
 import io.counters.spi.Deadline;
 import io.counters.spi.Page;
+import io.counters.support.Batches;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -61,7 +61,7 @@ final class Entities {
         requests.requireOpen();
         List<EntityResult> found = new ArrayList<>();
         var next = LookupRequest.newBuilder().setProjectId(keys.project()).setDatabaseId(keys.database());
-        for (List<Key> left : Iterables.partition(wanted, MOST_KEYS)) {
+        for (List<Key> left : Batches.split(wanted, MOST_KEYS)) {
             while (!left.isEmpty()) {
                 LookupRequest request = next.clearKeys().addAllKeys(left).build();
                 LookupResponse reply = requests.read(rpc -> rpc.lookup(request), deadline);

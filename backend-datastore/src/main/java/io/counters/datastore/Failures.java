@@ -3,18 +3,15 @@ package io.counters.datastore;
 import com.google.api.gax.rpc.ApiException;
 import com.google.auth.Retryable;
 import com.google.cloud.datastore.DatastoreException;
-import com.google.common.base.Throwables;
 import com.google.rpc.Code;
 import io.counters.CountersException;
-import io.counters.OutcomeUnknownException;
 import io.counters.StoreRejectedException;
-import io.counters.StoreUnavailableException;
-import java.net.ConnectException;
+import io.counters.support.Causes;
+import io.counters.support.StoreFailures;
 import java.net.NoRouteToHostException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -27,11 +24,6 @@ import javax.net.ssl.SSLPeerUnverifiedException;
 final class Failures {
     private static final Set<Code> LOST_RACE =
             EnumSet.of(Code.ABORTED, Code.FAILED_PRECONDITION, Code.ALREADY_EXISTS, Code.NOT_FOUND);
-    private static final List<Class<?>> NOT_CONNECTED = List.of(
-            ConnectException.class,
-            NoRouteToHostException.class,
-            UnknownHostException.class,
-            SSLHandshakeException.class);
 
     // The client calls any error that is not a protocol buffer INTERNAL, and has its status only in the message.
     private static final Pattern TURNED_AWAY =
@@ -52,42 +44,37 @@ final class Failures {
         if (wayOut.isPresent()) {
             return new StoreRejectedException(message + "; " + wayOut.get(), error);
         }
-        boolean notRun =
-                code(error) == Code.RESOURCE_EXHAUSTED || NOT_CONNECTED.stream().anyMatch(type -> has(error, type));
-        return unanswered(message, error, writes && !notRun);
+        boolean notRun = code(error) == Code.RESOURCE_EXHAUSTED
+                || Causes.isFailureToConnect(error)
+                || Causes.has(error, NoRouteToHostException.class)
+                || Causes.has(error, SSLHandshakeException.class);
+        return StoreFailures.unanswered(message, writes && !notRun, error);
     }
 
     static CountersException ofBuildingTheClient(Throwable error) {
         // Building it resolves the host, and a name service can be down for a while.
-        if (error instanceof CountersException || has(error, UnknownHostException.class)) {
+        if (error instanceof CountersException || Causes.has(error, UnknownHostException.class)) {
             return sort(error, false);
         }
         return new StoreRejectedException(
                 "Google's client cannot be built: "
-                        + oneLine(Throwables.getRootCause(error).toString()) + "; check its settings",
+                        + shortLine(Causes.root(error).toString()) + "; check its settings",
                 error);
     }
 
-    static CountersException unanswered(String message, Throwable cause, boolean mayHaveWritten) {
-        return mayHaveWritten
-                ? new OutcomeUnknownException(message, cause)
-                : new StoreUnavailableException(message, cause);
-    }
-
     static String describe(Throwable error) {
-        Throwable root = Throwables.getRootCause(error);
-        return oneLine(code(error) + ": " + Objects.requireNonNullElse(root.getMessage(), root.toString()));
+        Throwable root = Causes.root(error);
+        return shortLine(code(error) + ": " + Objects.requireNonNullElse(root.getMessage(), root.toString()));
     }
 
     /** Returns what the user can do, if the request was not run and time will not change that. */
     private static Optional<String> wayOut(Throwable error) {
-        if (has(error, CertificateException.class) || has(error, SSLPeerUnverifiedException.class)) {
+        if (Causes.has(error, CertificateException.class) || Causes.has(error, SSLPeerUnverifiedException.class)) {
             return Optional.of("the server's certificate must name the host, and the JVM's trust store must trust it");
         }
         // Only a failure to fetch an access token is Retryable.
         if (code(error) == Code.UNAUTHENTICATED
-                || Throwables.getCausalChain(error).stream()
-                        .anyMatch(cause -> cause instanceof Retryable token && !token.isRetryable())) {
+                || Causes.of(error).anyMatch(cause -> cause instanceof Retryable token && !token.isRetryable())) {
             return Optional.of("renew or replace the credentials");
         }
         Matcher page = TURNED_AWAY.matcher(String.valueOf(error.getMessage()));
@@ -105,12 +92,8 @@ final class Failures {
         };
     }
 
-    private static String oneLine(String text) {
-        return text.substring(0, Math.min(text.length(), 500)).replaceAll("\\p{Cc}+", " ");
-    }
-
-    private static boolean has(Throwable error, Class<?> type) {
-        return Throwables.getCausalChain(error).stream().anyMatch(type::isInstance);
+    private static String shortLine(String text) {
+        return StoreFailures.oneLine(text.substring(0, Math.min(text.length(), 500)));
     }
 
     // The first is thrown by the HTTP transport, and the second by an application's gRPC client.

@@ -1,10 +1,13 @@
 package io.counters.datastore;
 
+import com.google.datastore.v1.EntityResult;
 import com.google.datastore.v1.Key;
 import com.google.datastore.v1.Key.PathElement;
 import com.google.datastore.v1.PartitionId;
 import io.counters.spi.StoredFormat;
+import io.counters.support.Damage;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Where entities are. A cell is the root entity {@code /KEY}, and a mark its child {@code EPOCH/NAME}. The first
@@ -55,6 +58,17 @@ record Keys(String project, String database, String namespace, String kind) {
     /** Returns the key of the cell that this entity is, or belongs to. */
     static String cellKey(Key entity) {
         return entity.getPath(0).getName().substring(1);
+    }
+
+    static String cellKey(EntityResult found) {
+        return cellKey(found.getEntity().getKey());
+    }
+
+    /** Tells an operator where an entity is. */
+    static String place(Key entity) {
+        return entity.getPathList().stream()
+                .map(step -> step.getKind() + " " + (step.hasId() ? step.getId() : Damage.quoted(step.getName())))
+                .collect(Collectors.joining(" > ", "entity ", ""));
     }
 
     static long markEpoch(Key mark) {

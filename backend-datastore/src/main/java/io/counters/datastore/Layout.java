@@ -10,6 +10,7 @@ import io.counters.spi.Cell;
 import io.counters.spi.CellRecord;
 import io.counters.spi.Mark;
 import io.counters.spi.StoredFormat;
+import io.counters.support.Damage;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;
@@ -45,16 +46,16 @@ final class Layout {
     }
 
     static CellRecord record(Entity entity) {
-        return Damage.named(entity.getKey(), () -> parseRecord(entity));
+        return Damage.named(() -> Keys.place(entity.getKey()), () -> parseRecord(entity));
     }
 
     static Mark mark(Entity entity) {
-        return Damage.named(entity.getKey(), () -> parseMark(entity));
+        return Damage.named(() -> Keys.place(entity.getKey()), () -> parseMark(entity));
     }
 
     private static CellRecord parseRecord(Entity entity) {
         StoredFormat.check(integer(entity, "format"));
-        return StoredFormat.decode(() -> new CellRecord(
+        return new CellRecord(
                 new Cell(
                         Keys.cellKey(entity.getKey()),
                         integer(entity, "epoch"),
@@ -63,18 +64,18 @@ final class Layout {
                         time(entity, "createdAt"),
                         time(entity, "updatedAt"),
                         expiry(entity)),
-                StoredFormat.parseReceipts(text(entity, "receipts"))));
+                StoredFormat.parseReceipts(text(entity, "receipts")));
     }
 
     private static Mark parseMark(Entity entity) {
         StoredFormat.check(integer(entity, "format"));
         // Rejects a name that does not start with an epoch.
         Keys.markEpoch(entity.getKey());
-        return StoredFormat.decode(() -> new Mark(
+        return new Mark(
                 Keys.markName(entity.getKey()),
                 integer(entity, "delta"),
                 entity.containsProperties("result") ? OptionalLong.of(integer(entity, "result")) : OptionalLong.empty(),
-                expiry(entity)));
+                expiry(entity));
     }
 
     private static Entity.Builder start(Key key, Optional<Instant> expiresAt) {
@@ -122,9 +123,9 @@ final class Layout {
     private static Value property(Entity entity, String name, ValueTypeCase type) {
         Value value = entity.getPropertiesOrDefault(name, Value.getDefaultInstance());
         if (value.getValueTypeCase() != type) {
-            throw new StoreRejectedException("a record is damaged or was not written by this library: it has no "
+            throw Damage.rejection("it has no "
                     + type.name().replace("_VALUE", "").toLowerCase(Locale.ROOT) + " property '" + name
-                    + "'; repair or delete it in the store");
+                    + "'");
         }
         return value;
     }

@@ -2,24 +2,22 @@ package io.counters.datastore;
 
 import com.google.datastore.v1.Entity;
 import com.google.datastore.v1.EntityResult;
-import com.google.datastore.v1.Key;
 import com.google.datastore.v1.Mutation;
-import io.counters.spi.Cell;
-import io.counters.spi.DamagedRecord;
 import io.counters.spi.Deadline;
 import io.counters.spi.Page;
 import io.counters.spi.ReclaimScope;
 import io.counters.spi.Reclaimed;
 import io.counters.spi.ScanListener;
+import io.counters.support.Damage;
+import io.counters.support.ReclaimRules;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** Deletes marks, a page to a commit, but none that this release cannot read. */
 final class Reclaimer {
@@ -42,77 +40,55 @@ final class Reclaimer {
             ReclaimScope scope,
             Instant now,
             Optional<String> cursor,
-            Consumer<DamagedRecord> onDamaged,
+            ScanListener listener,
             Deadline deadline) {
         // A lost race reads the page again.
         Set<String> reported = new HashSet<>();
-        Consumer<DamagedRecord> once = damaged -> {
+        ScanListener once = damaged -> {
             if (reported.add(String.valueOf(damaged.cause().getMessage()))) {
-                onDamaged.accept(damaged);
+                listener.damaged(damaged);
             }
         };
         return delete(
                 keys.allMarks(prefix),
                 cursor,
                 marks -> {
-                    long owners =
-                            marks.stream().map(Reclaimer::cellKey).distinct().count();
-                    ScanListener.tell(onDamaged, marks.size() + (int) owners);
+                    long owners = marks.stream().map(Keys::cellKey).distinct().count();
+                    listener.read(marks.size() + (int) owners);
                     return dead(marks, scope, now, once, deadline);
                 },
                 deadline);
     }
 
-    // The cells are read after the marks, so an epoch that is missing has gone for good.
     private List<EntityResult> dead(
-            List<EntityResult> marks,
-            ReclaimScope scope,
-            Instant now,
-            Consumer<DamagedRecord> onDamaged,
-            Deadline deadline) {
-        Map<String, Optional<Cell>> owners = readableOwners(marks, onDamaged, deadline);
-        owners.entrySet().removeIf(owner -> !scope.covers(owner.getKey(), owner.getValue()));
+            List<EntityResult> marks, ReclaimScope scope, Instant now, ScanListener listener, Deadline deadline) {
+        List<String> owners = marks.stream().map(Keys::cellKey).distinct().toList();
+        Map<String, Entity> cells = entities
+                .lookup(owners.stream().map(keys::cell).toList(), deadline)
+                .stream()
+                .collect(Collectors.toMap(Keys::cellKey, EntityResult::getEntity));
+        var rules = new ReclaimRules(
+                owners,
+                key -> Optional.ofNullable(cells.get(key))
+                        .map(cell -> Layout.record(cell).cell()),
+                scope,
+                listener);
         List<EntityResult> covered =
-                marks.stream().filter(mark -> owners.containsKey(cellKey(mark))).toList();
-        return readable(covered, onDamaged).stream()
-                .filter(mark ->
-                        isDead(mark.getEntity(), owners.getOrDefault(cellKey(mark), Optional.empty()), scope, now))
+                marks.stream().filter(mark -> rules.covers(Keys.cellKey(mark))).toList();
+        return readable(covered, listener).stream()
+                .filter(mark -> rules.isDead(
+                        Keys.cellKey(mark),
+                        Keys.markEpoch(mark.getEntity().getKey()),
+                        Layout.mark(mark.getEntity()),
+                        now))
                 .toList();
     }
 
-    private static boolean isDead(Entity mark, Optional<Cell> owner, ReclaimScope scope, Instant now) {
-        long epoch = Keys.markEpoch(mark.getKey());
-        return owner.filter(cell -> cell.epoch() == epoch).isPresent()
-                ? Layout.mark(mark).isExpired(now)
-                : scope.coversLeftovers(Keys.cellKey(mark.getKey()), epoch);
-    }
-
-    /** Returns the cell under each mark's key, empty if there is none, and leaves out the keys of damaged cells. */
-    private Map<String, Optional<Cell>> readableOwners(
-            List<EntityResult> marks, Consumer<DamagedRecord> onDamaged, Deadline deadline) {
-        Map<String, Optional<Cell>> owners = new HashMap<>();
-        marks.forEach(mark -> owners.put(cellKey(mark), Optional.empty()));
-        List<Key> wanted = owners.keySet().stream().map(keys::cell).toList();
-        for (EntityResult found : entities.lookup(wanted, deadline)) {
-            Entity entity = found.getEntity();
-            Damage.passedOver(entity.getKey(), onDamaged, () -> Layout.record(entity))
-                    .ifPresentOrElse(
-                            stored -> owners.put(cellKey(found), Optional.of(stored.cell())),
-                            () -> owners.remove(cellKey(found)));
-        }
-        return owners;
-    }
-
-    private static List<EntityResult> readable(List<EntityResult> marks, Consumer<DamagedRecord> onDamaged) {
+    private static List<EntityResult> readable(List<EntityResult> marks, ScanListener listener) {
         return marks.stream()
-                .filter(mark -> Damage.passedOver(
-                                mark.getEntity().getKey(), onDamaged, () -> Layout.mark(mark.getEntity()))
+                .filter(mark -> Damage.passOver(() -> Keys.cellKey(mark), listener, () -> Layout.mark(mark.getEntity()))
                         .isPresent())
                 .toList();
-    }
-
-    private static String cellKey(EntityResult result) {
-        return Keys.cellKey(result.getEntity().getKey());
     }
 
     // Each deletion names its version, because an expired mark may be written anew meanwhile.

@@ -1,20 +1,10 @@
 package io.counters.datastore;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import com.google.cloud.datastore.spi.v1.DatastoreRpc;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import io.counters.StoreRejectedException;
-import io.counters.StoreUnavailableException;
 import io.counters.spi.Deadline;
+import io.counters.support.RequestThreads;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -23,20 +13,9 @@ import java.util.function.Supplier;
  * a thread that the caller can walk away from.
  */
 final class Requests {
-    private static final int MOST_THREADS = 1_024;
-
     private final Supplier<DatastoreRpc> rpc;
     private final Runnable disconnect;
-    private final ExecutorService threads = new ThreadPoolExecutor(
-            0,
-            MOST_THREADS,
-            30_000,
-            MILLISECONDS,
-            new SynchronousQueue<>(),
-            new ThreadFactoryBuilder()
-                    .setNameFormat("counters-datastore-%d")
-                    .setDaemon(true)
-                    .build());
+    private final RequestThreads threads = new RequestThreads("counters-datastore-request", "Datastore");
 
     Requests(Supplier<DatastoreRpc> rpc, Runnable disconnect) {
         this.rpc = rpc;
@@ -64,43 +43,15 @@ final class Requests {
     }
 
     void requireOpen() {
-        if (threads.isShutdown()) {
-            throw new StoreRejectedException("the store is closed");
-        }
+        threads.requireOpen();
     }
 
     void close() {
-        threads.shutdownNow();
-        disconnect.run();
-        try {
-            threads.awaitTermination(1_000, MILLISECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        threads.close(disconnect);
     }
 
     private <T> T send(Function<DatastoreRpc, T> request, boolean writes, Deadline deadline) throws ExecutionException {
-        requireOpen();
-        if (deadline.hasPassed() || Thread.currentThread().isInterrupted()) {
-            throw new StoreUnavailableException(deadline.hasPassed() ? "no answer in time" : "interrupted");
-        }
-        Future<T> reply;
-        try {
-            reply = threads.submit(() -> request.apply(client()));
-        } catch (RejectedExecutionException e) {
-            requireOpen();
-            throw new StoreUnavailableException("too many requests are unanswered");
-        }
-        try {
-            return reply.get(deadline.remainingMillis() + 1, MILLISECONDS);
-        } catch (TimeoutException e) {
-            throw Failures.unanswered("no answer in time", e, writes);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Failures.unanswered("interrupted", e, writes);
-        } finally {
-            reply.cancel(true);
-        }
+        return threads.call(() -> request.apply(client()), writes, deadline);
     }
 
     private DatastoreRpc client() {

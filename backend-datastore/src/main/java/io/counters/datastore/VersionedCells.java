@@ -15,6 +15,7 @@ import io.counters.spi.NewCell;
 import io.counters.spi.Outcome;
 import io.counters.spi.Receipts;
 import io.counters.spi.Snapshot;
+import io.counters.support.RememberedRecords;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,27 +30,13 @@ final class VersionedCells {
     private static final long CACHE_BYTES = 16 << 20;
     private static final int MOST_CONTESTED = 1_000;
 
-    private record Versioned(CellRecord record, long version) {
-        int bytes() {
-            return 700
-                    + 2 * record.cell().key().length()
-                    + 2
-                            * record.cell().attributes().values().stream()
-                                    .mapToInt(String::length)
-                                    .sum()
-                    + 120 * record.receipts().byWriter().size();
-        }
-    }
+    private record Versioned(CellRecord record, long version) {}
 
     private record Found(Versioned cell, Map<String, Mark> marks) {}
 
     private final Keys keys;
     private final Entities entities;
-    private final Cache<String, Versioned> remembered = Caffeine.newBuilder()
-            .executor(Runnable::run)
-            .maximumWeight(CACHE_BYTES)
-            .<String, Versioned>weigher((key, last) -> last.bytes())
-            .build();
+    private final Map<String, Versioned> remembered = RememberedRecords.newMap(CACHE_BYTES, Versioned::record);
     private final Cache<String, Refusals> contested = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumSize(MOST_CONTESTED)
@@ -80,7 +67,7 @@ final class VersionedCells {
 
     Outcome apply(Change change, Deadline deadline) {
         // Taken out, so that after a failure or a lost race the next attempt begins with a read.
-        Versioned last = remembered.asMap().remove(change.key());
+        Versioned last = remembered.remove(change.key());
         if (last != null
                 && writesEveryMarkItChecks(change)
                 && last.record().step(change, Map.of()) instanceof CellRecord.Write write
@@ -115,7 +102,7 @@ final class VersionedCells {
 
     Optional<Snapshot> snapshot(String key, Set<String> marks, Deadline deadline) {
         // A mark's key holds the epoch, so a wrong guess costs a second lookup.
-        Versioned last = remembered.getIfPresent(key);
+        Versioned last = remembered.get(key);
         long epoch = last == null ? 0 : last.record().cell().epoch();
         Set<String> asked = last == null ? Set.of() : marks;
         while (true) {
@@ -134,7 +121,7 @@ final class VersionedCells {
 
     /** Returns once no cell of this epoch is under the key, and says whether this call deleted it. */
     boolean remove(String key, long epoch, Deadline deadline) {
-        remembered.invalidate(key);
+        remembered.remove(key);
         Refusals refusals = Refusals.NONE;
         while (true) {
             Optional<Versioned> doomed = find(key, epoch, Set.of(), deadline)

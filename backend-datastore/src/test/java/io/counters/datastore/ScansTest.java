@@ -19,6 +19,7 @@ import io.counters.spi.Mark;
 import io.counters.spi.ReclaimScope;
 import io.counters.spi.Reclaimed;
 import io.counters.spi.Store;
+import io.counters.tck.LeftoverScope;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -107,17 +108,7 @@ class ScansTest {
         withExpiredMark("early");
         console.delete(key("due"), key("early"));
 
-        reclaim(new ReclaimScope() {
-            @Override
-            public boolean covers(String key, Optional<Cell> cell) {
-                return true;
-            }
-
-            @Override
-            public boolean coversLeftovers(String key, long epoch) {
-                return key.equals(due.key()) && epoch == due.epoch();
-            }
-        });
+        reclaim(new LeftoverScope(due.key(), due.epoch()));
 
         assertThat(markKeys()).map(Key::getParent).containsExactly(key("early"));
     }

@@ -8,6 +8,7 @@ import io.counters.spi.CellRecord;
 import io.counters.spi.Change;
 import io.counters.spi.Deadline;
 import io.counters.spi.Outcome;
+import io.counters.support.Plan;
 import io.etcd.jetcd.ByteSequence;
 import io.etcd.jetcd.kv.GetResponse;
 import java.time.Instant;
@@ -52,28 +53,28 @@ final class Attempt {
         this.deadline = deadline;
     }
 
-    Exchange<Outcome> start() {
+    Plan<Exchange, Outcome> start() {
         Optional<View> remembered = views.recall(change);
         // Until this call has an answer the remembered view is in doubt, and a retry should begin by reading.
         views.forget(change);
         return remembered.isPresent() ? decide(remembered.get(), false) : read();
     }
 
-    private Exchange<Outcome> read() {
-        return new Exchange.Read<>(View.ranges(keys, change), found -> proceed(parse(found.get())));
+    private Plan<Exchange, Outcome> read() {
+        return Exchange.read(View.ranges(keys, change), found -> proceed(parse(found.get())));
     }
 
-    private Exchange<Outcome> proceed(Optional<View> fresh) {
-        return fresh.isPresent() ? decide(fresh.get(), true) : new Exchange.Done<>(new Outcome.Gone());
+    private Plan<Exchange, Outcome> proceed(Optional<View> fresh) {
+        return fresh.isPresent() ? decide(fresh.get(), true) : Plan.done(new Outcome.Gone());
     }
 
-    private Exchange<Outcome> decide(View view, boolean fresh) {
+    private Plan<Exchange, Outcome> decide(View view, boolean fresh) {
         CellRecord.Step step = view.step(change);
         if (!(step instanceof CellRecord.Write write)) {
             return answer(view, step.outcome());
         }
         if (rounds++ == ROUNDS || mustWait(view.stored().gate())) {
-            return new Exchange.Done<>(new Outcome.Conflict());
+            return Plan.done(new Outcome.Conflict());
         }
         if (precedesRemoval(view)) {
             budget.spendOnCell(change.key(), deadline);
@@ -86,10 +87,10 @@ final class Attempt {
         return moveGate(view.stored(), stripe ? Gate.STRIPED : Gate.heldBy(change.writer()), this::proceed);
     }
 
-    private Exchange<Outcome> commit(View view, Commit commit, boolean fresh) {
+    private Plan<Exchange, Outcome> commit(View view, Commit commit, boolean fresh) {
         boolean lean = !fresh && change.condition().absentMarks().size() > FEW_MARKS;
         List<Range> otherwise = lean ? List.of() : View.ranges(keys, change);
-        return new Exchange.Write<>(new GuardedWrite(commit.guards(), commit.ops(), otherwise), result -> {
+        return Exchange.write(new GuardedWrite(commit.guards(), commit.ops(), otherwise), result -> {
             GuardedWrite.Reply reply;
             try {
                 reply = result.get();
@@ -127,8 +128,8 @@ final class Attempt {
         return lostRace && gate.isSingle() ? Optional.empty() : Optional.of(Commit.fold(keys, change, view, write));
     }
 
-    private Exchange<Outcome> moveGate(
-            StoredCell stored, String state, Function<Optional<View>, Exchange<Outcome>> next) {
+    private Plan<Exchange, Outcome> moveGate(
+            StoredCell stored, String state, Function<Optional<View>, Plan<Exchange, Outcome>> next) {
         ByteSequence gate = keys.part(change.key(), Keys.GATE);
         List<Range> reads = View.ranges(keys, change);
         GuardedWrite move = new GuardedWrite(
@@ -138,7 +139,7 @@ final class Attempt {
                 Stream.concat(Stream.of(Ops.put(gate, state)), reads.stream().map(Range::get))
                         .toList(),
                 reads);
-        return new Exchange.Write<>(move, reply -> {
+        return Exchange.write(move, reply -> {
             List<GetResponse> found;
             try {
                 found = reply.get().reads();
@@ -150,15 +151,15 @@ final class Attempt {
         });
     }
 
-    private Exchange<Outcome> answer(View view, Outcome outcome) {
+    private Plan<Exchange, Outcome> answer(View view, Outcome outcome) {
         if (view.stored().gate().isHeldBy(change.writer())) {
             return moveGate(view.stored(), Gate.SINGLE, released -> {
                 released.ifPresent(next -> views.remember(change, next));
-                return new Exchange.Done<>(complete(view, outcome));
+                return Plan.done(complete(view, outcome));
             });
         }
         views.remember(change, view);
-        return new Exchange.Done<>(complete(view, outcome));
+        return Plan.done(complete(view, outcome));
     }
 
     /** Only a change that is repeated, fenced or forgotten can need a request here, which it makes alone. */
@@ -169,7 +170,7 @@ final class Attempt {
         return outcome instanceof Outcome.Forgotten ? receipts.forgotten(change, view, deadline) : outcome;
     }
 
-    private Exchange<Outcome> finish(View before, Commit commit, GuardedWrite.Reply reply) {
+    private Plan<Exchange, Outcome> finish(View before, Commit commit, GuardedWrite.Reply reply) {
         Commit.Result result;
         try {
             result = commit.result().apply(reply);
@@ -178,16 +179,16 @@ final class Attempt {
         }
         views.remember(change, result.view());
         return before.receipt().exists()
-                ? new Exchange.Done<>(result.outcome())
+                ? Plan.done(result.outcome())
                 : receipts.prune(change, before.stored(), Commit.receipts(reply), result.outcome());
     }
 
     /** Ends in the rejection, unless it is the one that etcd can give to a write that it applied, and this one was. */
-    private Exchange<Outcome> appliedDespite(StoreRejectedException rejection) {
+    private Plan<Exchange, Outcome> appliedDespite(StoreRejectedException rejection) {
         if (!Failures.isFull(rejection)) {
             throw rejection;
         }
-        return new Exchange.Read<>(View.ranges(keys, change), found -> {
+        return Exchange.read(View.ranges(keys, change), found -> {
             Optional<Outcome> settled;
             try {
                 settled = parse(found.get())
@@ -199,7 +200,7 @@ final class Attempt {
             if (settled.isPresent() && settled.get() instanceof Outcome.Forgotten) {
                 throw new OutcomeUnknownException("etcd applied the write, but has compacted its result", rejection);
             }
-            return new Exchange.Done<>(settled.orElseThrow(() -> rejection));
+            return Plan.done(settled.orElseThrow(() -> rejection));
         });
     }
 

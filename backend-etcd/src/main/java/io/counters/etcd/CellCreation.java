@@ -3,6 +3,7 @@ package io.counters.etcd;
 import io.counters.StoreRejectedException;
 import io.counters.spi.Cell;
 import io.counters.spi.NewCell;
+import io.counters.support.Plan;
 import io.etcd.jetcd.ByteSequence;
 import io.etcd.jetcd.kv.GetResponse;
 import java.util.List;
@@ -10,7 +11,7 @@ import java.util.Optional;
 
 /** Stores a cell unless there is one, and reads whichever is there in the same transaction. */
 record CellCreation(Keys keys, RememberedViews views, NewCell cell) {
-    Exchange<Cell> start() {
+    Plan<Exchange, Cell> start() {
         String key = cell.key();
         ByteSequence head = keys.part(key, Keys.HEAD);
         ByteSequence value = keys.part(key, Keys.VALUE);
@@ -23,7 +24,7 @@ record CellCreation(Keys keys, RememberedViews views, NewCell cell) {
                         keys.stripes(key).delete(),
                         keys.cell(key).get()),
                 List.of(keys.cell(key)));
-        return new Exchange.Write<>(write, reply -> {
+        return Exchange.write(write, reply -> {
             List<GetResponse> found;
             try {
                 found = reply.get().reads();
@@ -32,17 +33,17 @@ record CellCreation(Keys keys, RememberedViews views, NewCell cell) {
             }
             StoredCell stored = parse(found).orElseThrow();
             views.remember(stored);
-            return new Exchange.Done<>(stored.cell());
+            return Plan.done(stored.cell());
         });
     }
 
-    private Exchange<Cell> existingDespite(StoreRejectedException rejection) {
+    private Plan<Exchange, Cell> existingDespite(StoreRejectedException rejection) {
         if (!Failures.isFull(rejection)) {
             throw rejection;
         }
-        return new Exchange.Read<>(
+        return Exchange.read(
                 List.of(keys.cell(cell.key())),
-                found -> new Exchange.Done<>(
+                found -> Plan.done(
                         parse(found.get()).orElseThrow(() -> rejection).cell()));
     }
 

@@ -3,6 +3,7 @@ package io.counters.etcd;
 import io.counters.spi.Lookup;
 import io.counters.spi.Mark;
 import io.counters.spi.Snapshot;
+import io.counters.support.Plan;
 import io.etcd.jetcd.kv.GetResponse;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,23 +14,23 @@ import java.util.OptionalLong;
 
 /** Reads a cell with some of its marks. Their keys hold the epoch, which a first read gives and a second confirms. */
 record CellLookup(Keys keys, RememberedViews views, Lookup lookup) {
-    Exchange<Optional<Snapshot>> start() {
+    Plan<Exchange, Optional<Snapshot>> start() {
         return read(OptionalLong.empty());
     }
 
-    private Exchange<Optional<Snapshot>> read(OptionalLong epoch) {
+    private Plan<Exchange, Optional<Snapshot>> read(OptionalLong epoch) {
         List<Range> ranges = new ArrayList<>();
         ranges.add(keys.cell(lookup.key()));
         epoch.ifPresent(known ->
                 lookup.marks().forEach(name -> ranges.add(Range.of(keys.mark(lookup.key(), known, name)))));
-        return new Exchange.Read<>(ranges, found -> answer(epoch, found.get()));
+        return Exchange.read(ranges, found -> answer(epoch, found.get()));
     }
 
-    private Exchange<Optional<Snapshot>> answer(OptionalLong expected, List<GetResponse> found) {
+    private Plan<Exchange, Optional<Snapshot>> answer(OptionalLong expected, List<GetResponse> found) {
         Optional<StoredCell> stored =
                 StoredCell.parse(lookup.key(), found.get(0).getKvs());
         if (stored.isEmpty()) {
-            return new Exchange.Done<>(Optional.empty());
+            return Plan.done(Optional.empty());
         }
         OptionalLong epoch = OptionalLong.of(stored.get().base().epoch());
         if (!lookup.marks().isEmpty() && !epoch.equals(expected)) {
@@ -44,6 +45,6 @@ record CellLookup(Keys keys, RememberedViews views, Lookup lookup) {
         Snapshot snapshot = new Snapshot(stored.get().cell(), marks);
         // A client's first change to a cell follows such a read, and then needs none of its own.
         views.remember(stored.get());
-        return new Exchange.Done<>(Optional.of(snapshot));
+        return Plan.done(Optional.of(snapshot));
     }
 }

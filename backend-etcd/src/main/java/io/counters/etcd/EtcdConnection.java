@@ -1,16 +1,19 @@
 package io.counters.etcd;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
+import io.counters.CountersException;
 import io.counters.StoreRejectedException;
 import io.counters.StoreUnavailableException;
 import io.counters.spi.Deadline;
+import io.counters.support.DaemonThreads;
+import io.counters.support.Deadlines;
+import io.counters.support.StoreFailures;
 import io.etcd.jetcd.Client;
 import io.etcd.jetcd.KeyValue;
 import io.etcd.jetcd.kv.GetResponse;
 import io.etcd.jetcd.kv.TxnResponse;
 import io.etcd.jetcd.op.Cmp;
 import io.etcd.jetcd.op.Op;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -41,7 +44,7 @@ final class EtcdConnection implements AutoCloseable {
     private final @Nullable Members members;
     private final Range probe;
     // Connecting loads classes, reads files and looks names up, which no caller's deadline could cut short.
-    private final ExecutorService connector = Executors.newCachedThreadPool(new Daemons("counters-etcd-connect"));
+    private final ExecutorService connector = Executors.newCachedThreadPool(new DaemonThreads("counters-etcd-connect"));
     private final AtomicBoolean warnedOfUsage = new AtomicBoolean();
     private @Nullable Link link;
     private long turn = -1;
@@ -62,14 +65,6 @@ final class EtcdConnection implements AutoCloseable {
     static EtcdConnection borrowing(Client client, Keys keys) {
         return new EtcdConnection(
                 null, new Link(CompletableFuture.completedFuture(new JetcdTransport(client)), true), keys);
-    }
-
-    static <T> List<List<T>> batches(List<T> items) {
-        List<List<T>> batches = new ArrayList<>();
-        for (int from = 0; from < items.size(); from += BATCH) {
-            batches.add(items.subList(from, Math.min(items.size(), from + BATCH)));
-        }
-        return batches;
     }
 
     /** Reads the ranges at one revision, linearizably. */
@@ -185,21 +180,18 @@ final class EtcdConnection implements AutoCloseable {
             Link link, boolean writes, Deadline deadline, Function<Transport, CompletableFuture<T>> call) {
         boolean sent = false;
         try {
-            Transport transport = link.transport().get(deadline.remainingMillis(), MILLISECONDS);
-            if (deadline.hasPassed() || Thread.currentThread().isInterrupted()) {
-                throw new StoreUnavailableException("no time was left to ask etcd");
-            }
+            Transport transport = Deadlines.await(link.transport(), deadline, "etcd", false);
+            Deadlines.requireTimeLeft(deadline, "etcd");
             link.sent();
             sent = true;
-            T reply = call.apply(transport).get(deadline.remainingMillis(), MILLISECONDS);
+            T reply = Deadlines.await(call.apply(transport), deadline, "etcd", writes);
             link.answered();
             return reply;
-        } catch (TimeoutException e) {
-            link.timedOut();
-            throw Failures.unanswered("etcd did not answer in time", writes && sent, e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Failures.unanswered("interrupted while waiting for etcd", writes && sent, e);
+        } catch (CountersException e) {
+            if (e.getCause() instanceof TimeoutException) {
+                link.timedOut();
+            }
+            throw e;
         } catch (ExecutionException e) {
             if (Failures.isAnswer(e)) {
                 link.answered();
@@ -216,7 +208,7 @@ final class EtcdConnection implements AutoCloseable {
 
     private void checkOpen() {
         if (closed) {
-            throw new StoreRejectedException("the store is closed");
+            throw StoreFailures.closed();
         }
     }
 
@@ -241,7 +233,7 @@ final class EtcdConnection implements AutoCloseable {
         }
     }
 
-    /** Waits for the channels to end: a container loads no more classes for an application that has stopped. */
+    /** Waits for the channels to end. */
     @Override
     public void close() {
         synchronized (this) {
@@ -251,10 +243,6 @@ final class EtcdConnection implements AutoCloseable {
                 connector.shutdown();
             }
         }
-        try {
-            connector.awaitTermination(2_000, MILLISECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        DaemonThreads.awaitEnd(connector, Duration.ofSeconds(2));
     }
 }

@@ -1,11 +1,8 @@
 package io.counters.etcd;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.counters.Subscription;
 import io.counters.spi.Cell;
 import io.counters.spi.Change;
-import io.counters.spi.DamagedRecord;
 import io.counters.spi.Deadline;
 import io.counters.spi.ItemResult;
 import io.counters.spi.Lookup;
@@ -15,8 +12,11 @@ import io.counters.spi.Outcome;
 import io.counters.spi.Page;
 import io.counters.spi.ReclaimScope;
 import io.counters.spi.Reclaimed;
+import io.counters.spi.ScanListener;
 import io.counters.spi.Snapshot;
 import io.counters.spi.Store;
+import io.counters.support.AbstractBatchStore;
+import io.counters.support.ClientNames;
 import io.etcd.jetcd.Client;
 import java.time.Instant;
 import java.util.List;
@@ -24,8 +24,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
-import java.util.function.Consumer;
 
 /**
  * A store in etcd. Thread-safe. An add takes one round trip, and the adds of different processes do not conflict.
@@ -39,14 +37,9 @@ import java.util.function.Consumer;
  * }
  * }</pre>
  */
-public final class EtcdStore implements Store {
-    /** Only a request could tell which cluster a client speaks to, so each client stands for one of its own. */
-    private static final Cache<Client, String> CLIENT_NAMES =
-            Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
-
+public final class EtcdStore extends AbstractBatchStore {
     private final EtcdConnection connection;
     private final Keys keys;
-    private final String location;
     private final RememberedViews views = new RememberedViews();
     private final StoredCellReader cells;
     private final ReceiptLog receipts;
@@ -55,9 +48,9 @@ public final class EtcdStore implements Store {
     private final Watches watches;
 
     EtcdStore(EtcdConnection connection, Keys keys, String location) {
+        super("etcd", location);
         this.connection = connection;
         this.keys = keys;
-        this.location = location;
         this.cells = new StoredCellReader(connection, keys);
         this.receipts = new ReceiptLog(connection, keys);
         this.budget = new RemovalBudget(connection, keys);
@@ -81,8 +74,7 @@ public final class EtcdStore implements Store {
      * @throws IllegalArgumentException if the prefix is blank, or has a {@code #}, a {@code %} or a control character
      */
     public static Store using(Client client, String prefix) {
-        Objects.requireNonNull(client, "client");
-        return using(client, prefix, CLIENT_NAMES.get(client, unnamed -> "client-" + UUID.randomUUID()));
+        return using(client, prefix, ClientNames.of(client));
     }
 
     /**
@@ -94,25 +86,12 @@ public final class EtcdStore implements Store {
      * @throws IllegalArgumentException if the prefix or the name is not as described
      */
     public static Store using(Client client, String prefix, String cluster) {
-        if (!cluster.matches("[\\w.-]{1,100}")) {
-            throw new IllegalArgumentException(
-                    "An etcd cluster's name, such as prod-eu, has 1 to 100 letters, digits, dots, hyphens or underscores");
-        }
+        String name = ClientNames.checked(cluster);
         Keys keys = Keys.under(prefix);
         return new EtcdStore(
                 EtcdConnection.borrowing(Objects.requireNonNull(client, "client"), keys),
                 keys,
-                "etcd:" + cluster + "?prefix=" + keys.prefix());
-    }
-
-    @Override
-    public String scheme() {
-        return "etcd";
-    }
-
-    @Override
-    public String location() {
-        return location;
+                "etcd:" + name + "?prefix=" + keys.prefix());
     }
 
     @Override
@@ -121,18 +100,8 @@ public final class EtcdStore implements Store {
     }
 
     @Override
-    public Cell create(NewCell cell, Deadline deadline) {
-        return createAll(List.of(cell), deadline).get(0).get();
-    }
-
-    @Override
     public List<ItemResult<Cell>> createAll(List<NewCell> cells, Deadline deadline) {
         return Multiplexer.run(connection, cells, cell -> new CellCreation(keys, views, cell).start(), deadline);
-    }
-
-    @Override
-    public Outcome apply(Change change, Deadline deadline) {
-        return applyAll(List.of(change), deadline).get(0).get();
     }
 
     @Override
@@ -146,12 +115,7 @@ public final class EtcdStore implements Store {
 
     @Override
     public Map<String, Cell> read(Set<String> keys, Deadline deadline) {
-        return cells.read(keys, DamagedRecord::raise, deadline);
-    }
-
-    @Override
-    public Optional<Snapshot> snapshot(String key, Set<String> marks, Deadline deadline) {
-        return snapshotAll(List.of(new Lookup(key, marks)), deadline).get(0).get();
+        return cells.read(keys, deadline);
     }
 
     @Override
@@ -160,14 +124,8 @@ public final class EtcdStore implements Store {
     }
 
     @Override
-    public Page<Cell> cells(String prefix, Optional<String> cursor, Deadline deadline) {
-        return readableCells(prefix, cursor, DamagedRecord::raise, deadline);
-    }
-
-    @Override
-    public Page<Cell> readableCells(
-            String prefix, Optional<String> cursor, Consumer<DamagedRecord> onDamaged, Deadline deadline) {
-        return cells.list(prefix, cursor, onDamaged, deadline);
+    public Page<Cell> readableCells(String prefix, Optional<String> cursor, ScanListener listener, Deadline deadline) {
+        return cells.list(prefix, cursor, listener, deadline);
     }
 
     @Override
@@ -186,19 +144,14 @@ public final class EtcdStore implements Store {
     }
 
     @Override
-    public Reclaimed reclaim(String prefix, Instant now, Optional<String> cursor, Deadline deadline) {
-        return reclaimWithin(prefix, ReclaimScope.ALL, now, cursor, DamagedRecord::raise, deadline);
-    }
-
-    @Override
     public Reclaimed reclaimWithin(
             String prefix,
             ReclaimScope scope,
             Instant now,
             Optional<String> cursor,
-            Consumer<DamagedRecord> onDamaged,
+            ScanListener listener,
             Deadline deadline) {
-        return cleanup.reclaim(prefix, scope, now, cursor, onDamaged, deadline);
+        return cleanup.reclaim(prefix, scope, now, cursor, listener, deadline);
     }
 
     @Override
@@ -210,10 +163,5 @@ public final class EtcdStore implements Store {
     public void close() {
         watches.close();
         connection.close();
-    }
-
-    @Override
-    public String toString() {
-        return location;
     }
 }

@@ -1,22 +1,19 @@
 package io.counters.etcd;
 
 import io.counters.CountersException;
-import io.counters.OutcomeUnknownException;
 import io.counters.StoreRejectedException;
 import io.counters.StoreUnavailableException;
+import io.counters.support.Causes;
+import io.counters.support.StoreFailures;
 import io.etcd.jetcd.support.Errors;
 import io.grpc.Status;
 import io.netty.handler.ssl.NotSslRecordException;
-import java.net.ConnectException;
-import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.stream.Stream;
-import javax.net.ssl.SSLException;
 
 /** Sorts what etcd, gRPC and TLS report by what it means for a write. */
 final class Failures {
@@ -69,7 +66,10 @@ final class Failures {
         }
         // Any failure to log in comes this way, with the real one as its cause. The request itself never left.
         boolean loggingIn = status.getCode() == Status.Code.UNAUTHENTICATED && status.getCause() != null;
-        boolean mayHaveWritten = writeSent && !loggingIn && causes(failure).noneMatch(Failures::precedesAnyRequest);
+        boolean mayHaveWritten = writeSent
+                && !loggingIn
+                && !Causes.isFailureToConnect(failure)
+                && !Causes.has(failure, CertificateException.class);
         Optional<String> lasting = memberFault(failure).or(() -> clientFault(failure));
         if (lasting.isPresent() && lastResort && !mayHaveWritten) {
             return new StoreRejectedException(lasting.get(), failure);
@@ -78,7 +78,7 @@ final class Failures {
         String hint = reason.contains("Network closed") || reason.contains("Connection reset")
                 ? "; if that persists, check the option tls"
                 : "";
-        return unanswered(
+        return StoreFailures.unanswered(
                 lasting.orElse("the request to etcd failed (" + reason + ")" + hint), mayHaveWritten, failure);
     }
 
@@ -88,16 +88,16 @@ final class Failures {
     }
 
     private static Optional<String> memberFault(Throwable failure) {
-        if (causes(failure).anyMatch(e -> mentions(e, "Illegal given domain name"))) {
+        if (Causes.of(failure).anyMatch(e -> mentions(e, "Illegal given domain name"))) {
             return Optional.of("TLS failed, since Java cannot check a certificate against a host name with an"
                     + " underscore or the like; use another name or an address that the certificate has");
         }
-        if (causes(failure).anyMatch(Failures::isTlsRefusal)) {
+        if (Causes.isTlsRefusal(failure) || Causes.has(failure, NotSslRecordException.class)) {
             return Optional.of(
                     "TLS failed (" + reason(failure) + "); check the host name, tls, tls-ca, tls-cert and tls-key");
         }
         if (innermost(failure).getCode() == Status.Code.UNIMPLEMENTED
-                || causes(failure).anyMatch(e -> mentions(e, "frame was not SETTINGS"))) {
+                || Causes.of(failure).anyMatch(e -> mentions(e, "frame was not SETTINGS"))) {
             return Optional.of(
                     "the server does not speak etcd's gRPC; check that the port is etcd's client port, and tls");
         }
@@ -110,14 +110,10 @@ final class Failures {
             return Optional.of(
                     "a reply is too large (" + reason(failure) + "); raise the etcd client's maxInboundMessageSize");
         }
-        if (causes(failure).anyMatch(Failures::isEndedExecutor)) {
+        if (Causes.of(failure).anyMatch(Failures::isEndedExecutor)) {
             return Optional.of("the application's etcd client is closed; close it only after the store");
         }
         return Optional.empty();
-    }
-
-    private static boolean precedesAnyRequest(Throwable e) {
-        return e instanceof ConnectException || e instanceof UnknownHostException || e instanceof CertificateException;
     }
 
     private static boolean mentions(Throwable e, String text) {
@@ -128,12 +124,6 @@ final class Failures {
     private static boolean isEndedExecutor(Throwable e) {
         return e instanceof RejectedExecutionException
                 && (mentions(e, "[Terminated,") || mentions(e, "[Shutting down,"));
-    }
-
-    static CountersException unanswered(String message, boolean mayHaveWritten, Throwable cause) {
-        return mayHaveWritten
-                ? new OutcomeUnknownException(message, cause)
-                : new StoreUnavailableException(message, cause);
     }
 
     /** Returns whether a working member gave this error, so that another member would do no better. */
@@ -164,12 +154,6 @@ final class Failures {
         return Objects.toString(innermost(failure).getDescription()).contains(text);
     }
 
-    private static boolean isTlsRefusal(Throwable e) {
-        return e instanceof CertificateException
-                || e instanceof NotSslRecordException
-                || (e instanceof SSLException && mentions(e, "Received fatal alert"));
-    }
-
     private static Status innermost(Throwable failure) {
         Status status = Status.fromThrowable(failure);
         return status.getCode() == Status.Code.UNAUTHENTICATED && status.getCause() != null
@@ -178,14 +162,10 @@ final class Failures {
     }
 
     private static String reason(Throwable failure) {
-        Throwable root = causes(failure).reduce(failure, (outer, inner) -> inner);
+        Throwable root = Causes.root(failure);
         // Netty's message is a hex dump of whatever the other side sent.
         return root instanceof NotSslRecordException
                 ? "the server does not speak TLS"
                 : Objects.toString(root.getMessage(), root.getClass().getSimpleName());
-    }
-
-    private static Stream<Throwable> causes(Throwable failure) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause);
     }
 }

@@ -3,6 +3,7 @@ package io.counters.etcd;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.counters.spi.StoredFormat;
+import io.counters.support.Damage;
 import io.etcd.jetcd.ByteSequence;
 import io.etcd.jetcd.KeyValue;
 import java.net.URLDecoder;
@@ -91,7 +92,7 @@ record Keys(String prefix) {
 
     /** Returns the key of the cell that an entry under {@code cells/} or {@code records/} belongs to. */
     String cellOf(KeyValue entry) {
-        return Damage.decode(() -> shown(entry), () -> cellOf(path(entry)));
+        return Damage.named(() -> shown(entry), () -> cellOf(path(entry)));
     }
 
     private String cellOf(String path) {
@@ -110,7 +111,7 @@ record Keys(String prefix) {
 
     Owner ownerOf(KeyValue entry) {
         String[] parts = partOf(entry).split("/", 2);
-        return Damage.decode(
+        return Damage.named(
                 () -> shown(entry), () -> new Owner(cellOf(path(entry)), Long.parseLong(parts[0]), parts[1]));
     }
 

@@ -2,6 +2,9 @@ package io.counters.etcd;
 
 import io.counters.StoreRejectedException;
 import io.counters.spi.StoreUri;
+import io.counters.support.Addresses;
+import io.counters.support.TlsOptions;
+import io.counters.support.UriOptions;
 import io.grpc.netty.GrpcSslContexts;
 import io.grpc.netty.NettyChannelBuilder;
 import io.netty.handler.ssl.JdkSslContext;
@@ -16,9 +19,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.UnknownHostException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 
@@ -28,43 +29,25 @@ final class Members {
 
     private final List<InetSocketAddress> members;
     private final StoreUri uri;
-    private final boolean tls;
+    private final Optional<TlsOptions> tls;
 
     Members(StoreUri uri) {
         this.uri = uri;
         members = uri.hosts(DEFAULT_PORT).stream().distinct().toList();
-        requireTogether("user", "password");
-        requireTogether("tls-cert", "tls-key");
-        boolean tlsFiles = option("tls-ca").isPresent() || option("tls-cert").isPresent();
-        tls = uri.flag("tls").orElse(tlsFiles);
-        if (tlsFiles && !tls) {
-            throw new IllegalArgumentException("tls=false contradicts tls-ca and tls-cert; leave one side out");
-        }
-    }
-
-    private static String address(InetSocketAddress member) {
-        String host = member.getHostString();
-        return (host.contains(":") ? "[" + host + "]" : host.toLowerCase(Locale.ROOT)) + ":" + member.getPort();
-    }
-
-    private Optional<String> option(String name) {
-        return uri.option(name).filter(value -> !value.isEmpty());
-    }
-
-    private void requireTogether(String one, String other) {
-        if (option(one).isPresent() != option(other).isPresent()) {
-            throw new IllegalArgumentException("The etcd options " + one + " and " + other + " go together; give both");
-        }
+        UriOptions.requireTogether(uri, "user", "password");
+        tls = TlsOptions.of(uri, false);
     }
 
     /** Connects to one member alone. The turns go round the members. */
     Transport connect(long turn) {
         NettyChannelBuilder channel = channelTo(member(turn), turn / members.size());
         return new GrpcTransport(
-                tls ? channel.sslContext(sslContext(GrpcSslContexts.forClient())) : channel.usePlaintext(),
-                option("user")
+                tls.isPresent()
+                        ? channel.sslContext(sslContext(GrpcSslContexts.forClient(), tls.get()))
+                        : channel.usePlaintext(),
+                UriOptions.nonEmpty(uri, "user")
                         .map(user -> new TokenCredentials.Login(
-                                user, option("password").orElseThrow())));
+                                user, uri.option("password").orElseThrow())));
     }
 
     int size() {
@@ -73,11 +56,11 @@ final class Members {
 
     MetricsPage metricsPage(long turn) {
         Optional<SSLContext> context = Optional.empty();
-        if (tls) {
-            SslContext jdk = sslContext(SslContextBuilder.forClient().sslProvider(SslProvider.JDK));
+        if (tls.isPresent()) {
+            SslContext jdk = sslContext(SslContextBuilder.forClient().sslProvider(SslProvider.JDK), tls.get());
             context = Optional.of(((JdkSslContext) jdk).context());
         }
-        return new MetricsPage(address(member(turn)), context);
+        return new MetricsPage(Addresses.text(member(turn)), context);
     }
 
     private InetSocketAddress member(long turn) {
@@ -88,7 +71,10 @@ final class Members {
         String host = member.getHostString();
         if (host.contains(":") || isUriHost(host)) {
             return NettyChannelBuilder.forTarget("dns:///"
-                    + address(member).replace("%", "%25").replace("[", "%5B").replace("]", "%5D"));
+                    + Addresses.text(member)
+                            .replace("%", "%25")
+                            .replace("[", "%5B")
+                            .replace("]", "%5D"));
         }
         // gRPC looks up only what is a host to java.net.URI, which a name with an underscore is not.
         try {
@@ -109,12 +95,12 @@ final class Members {
         }
     }
 
-    private SslContext sslContext(SslContextBuilder context) {
+    private static SslContext sslContext(SslContextBuilder context, TlsOptions files) {
         try {
-            option("tls-ca").map(File::new).ifPresent(context::trustManager);
-            option("tls-cert")
+            files.caFile().map(File::new).ifPresent(context::trustManager);
+            files.certFile()
                     .ifPresent(cert -> context.keyManager(
-                            new File(cert), new File(option("tls-key").orElseThrow())));
+                            new File(cert), new File(files.keyFile().orElseThrow())));
             return context.build();
         } catch (SSLException | IllegalArgumentException e) {
             // Netty's message is left out, and not chained: it quotes the path, where a key may have been pasted.
@@ -127,6 +113,6 @@ final class Members {
     /** Returns the addresses in an order that is the same for every client. */
     @Override
     public String toString() {
-        return members.stream().map(Members::address).distinct().sorted().collect(Collectors.joining(","));
+        return Addresses.sorted(members);
     }
 }

@@ -1,130 +1,88 @@
 package io.counters.etcd;
 
-import io.counters.CountersException;
 import io.counters.spi.Deadline;
 import io.counters.spi.ItemResult;
+import io.counters.support.Batches;
+import io.counters.support.Plan;
 import io.etcd.jetcd.kv.GetResponse;
 import io.etcd.jetcd.kv.TxnResponse;
 import io.etcd.jetcd.op.Op;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
-/**
- * Takes the {@link Exchange}s of one call, each on a cell of its own, to their ends. All that wait for a read share a
- * request, and then all that wait for a write. One thread uses it.
- */
-final class Multiplexer<T> {
-    private record Waiting<Q, R>(Q question, Consumer<ItemResult<R>> onReply) {}
-
-    private final EtcdConnection connection;
-    private final Deadline deadline;
-    private final Map<Integer, ItemResult<T>> results = new TreeMap<>();
-    private final List<Waiting<List<Range>, List<GetResponse>>> reads = new ArrayList<>();
-    private final List<Waiting<GuardedWrite, GuardedWrite.Reply>> writes = new ArrayList<>();
-
-    private Multiplexer(EtcdConnection connection, Deadline deadline) {
-        this.connection = connection;
-        this.deadline = deadline;
-    }
-
+/** Sends the {@link Exchange}s of one call, each on a cell of its own, in shared requests. */
+record Multiplexer(EtcdConnection connection, Deadline deadline) {
     /** Returns the items' results in order. */
     static <I, T> List<ItemResult<T>> run(
-            EtcdConnection connection, List<I> items, Function<I, Exchange<T>> start, Deadline deadline) {
-        Multiplexer<T> call = new Multiplexer<>(connection, deadline);
-        for (int i = 0; i < items.size(); i++) {
-            I item = items.get(i);
-            call.advance(i, () -> start.apply(item));
-        }
-        while (call.results.size() < items.size()) {
-            drain(call.reads, RequestSize::of, call::read);
-            drain(call.writes, RequestSize::of, call::write);
-        }
-        return List.copyOf(call.results.values());
+            EtcdConnection connection, List<I> items, Function<I, Plan<Exchange, T>> start, Deadline deadline) {
+        return Plan.runAll(items, start, new Multiplexer(connection, deadline)::sendRound);
     }
 
-    private void advance(int item, Supplier<Exchange<T>> step) {
-        Exchange<T> next;
-        try {
-            next = step.get();
-        } catch (CountersException e) {
-            results.put(item, new ItemResult.Failed<>(e));
-            return;
+    /** Writes sit out a round that has reads, to share a request with the writes that those lead to. */
+    private void sendRound(List<Exchange> round) {
+        List<Exchange.Read> reads = new ArrayList<>();
+        List<Exchange.Write> writes = new ArrayList<>();
+        for (Exchange exchange : round) {
+            if (exchange instanceof Exchange.Read read) {
+                reads.add(read);
+            } else {
+                writes.add((Exchange.Write) exchange);
+            }
         }
-        if (next instanceof Exchange.Read<T> read) {
-            reads.add(new Waiting<>(
-                    read.ranges(), reply -> advance(item, () -> read.next().apply(reply))));
-        } else if (next instanceof Exchange.Write<T> write) {
-            writes.add(new Waiting<>(
-                    write.write(), reply -> advance(item, () -> write.next().apply(reply))));
+        if (reads.isEmpty()) {
+            var replies = send(writes, each -> RequestSize.of(each.write()), this::write)
+                    .iterator();
+            writes.forEach(each -> each.reply().set(replies.next()));
         } else {
-            results.put(item, new ItemResult.Answered<>(((Exchange.Done<T>) next).answer()));
+            var replies = send(reads, each -> RequestSize.of(each.ranges()), this::read)
+                    .iterator();
+            reads.forEach(each -> each.reply().set(replies.next()));
         }
     }
 
-    /** Sends what is waiting now, in as few requests as hold it in its order. */
-    private static <Q, R> void drain(
-            List<Waiting<Q, R>> queue, Function<Q, RequestSize> measure, Function<List<Q>, List<R>> request) {
-        List<Waiting<Q, R>> all = List.copyOf(queue);
-        queue.clear();
+    /** Sends them in as few requests as hold them in their order. */
+    private static <Q, R> List<ItemResult<R>> send(
+            List<Q> all, Function<Q, RequestSize> measure, Function<List<Q>, List<ItemResult<R>>> request) {
+        List<ItemResult<R>> replies = new ArrayList<>();
         int from = 0;
         RequestSize total = RequestSize.EMPTY;
         for (int i = 0; i < all.size() && all.size() > 1; i++) {
-            RequestSize size = measure.apply(all.get(i).question());
+            RequestSize size = measure.apply(all.get(i));
             total = total.plus(size);
             if (i > from && !total.fits()) {
-                send(all.subList(from, i), request);
+                replies.addAll(Batches.send(all.subList(from, i), all.size(), request, Failures::mayPassInParts));
                 from = i;
                 total = size;
             }
         }
-        if (!all.isEmpty()) {
-            send(all.subList(from, all.size()), request);
-        }
+        replies.addAll(Batches.send(all.subList(from, all.size()), all.size(), request, Failures::mayPassInParts));
+        return replies;
     }
 
-    private static <Q, R> void send(List<Waiting<Q, R>> group, Function<List<Q>, List<R>> request) {
-        ItemResult<List<R>> replies = ItemResult.of(
-                () -> request.apply(group.stream().map(Waiting::question).toList()));
-        if (group.size() > 1
-                && replies instanceof ItemResult.Failed<List<R>> failed
-                && Failures.mayPassInParts(failed.failure())) {
-            send(group.subList(0, group.size() / 2), request);
-            send(group.subList(group.size() / 2, group.size()), request);
-            return;
-        }
-        for (int i = 0; i < group.size(); i++) {
-            int index = i;
-            group.get(i).onReply().accept(ItemResult.of(() -> replies.get().get(index)));
-        }
-    }
-
-    private List<List<GetResponse>> read(List<List<Range>> group) {
-        List<GetResponse> found =
-                connection.read(group.stream().flatMap(List::stream).toList(), deadline);
-        List<List<GetResponse>> replies = new ArrayList<>();
+    private List<ItemResult<List<GetResponse>>> read(List<Exchange.Read> group) {
+        List<GetResponse> found = connection.read(
+                group.stream().flatMap(each -> each.ranges().stream()).toList(), deadline);
+        List<ItemResult<List<GetResponse>>> replies = new ArrayList<>();
         int from = 0;
-        for (List<Range> ranges : group) {
-            replies.add(found.subList(from, from + ranges.size()));
-            from += ranges.size();
+        for (Exchange.Read each : group) {
+            replies.add(new ItemResult.Answered<>(
+                    found.subList(from, from + each.ranges().size())));
+            from += each.ranges().size();
         }
         return replies;
     }
 
-    private List<GuardedWrite.Reply> write(List<GuardedWrite> group) {
+    private List<ItemResult<GuardedWrite.Reply>> write(List<Exchange.Write> group) {
         if (group.size() == 1) {
-            GuardedWrite only = group.get(0);
+            GuardedWrite only = group.get(0).write();
             TxnResponse reply = connection.write(only.guards(), only.then(), only.otherwise(), deadline);
-            return List.of(GuardedWrite.Reply.of(reply, reply));
+            return List.of(new ItemResult.Answered<>(GuardedWrite.Reply.of(reply, reply)));
         }
-        List<Op> nested = group.stream().map(GuardedWrite::nested).toList();
+        List<Op> nested = group.stream().map(each -> each.write().nested()).toList();
         TxnResponse shared = connection.write(List.of(), nested, List.of(), deadline);
         return shared.getTxnResponses().stream()
-                .map(own -> GuardedWrite.Reply.of(own, shared))
+                .map(own -> ItemResult.of(() -> GuardedWrite.Reply.of(own, shared)))
                 .toList();
     }
 }

@@ -7,6 +7,7 @@ import io.counters.spi.ItemResult;
 import io.counters.spi.Outcome;
 import io.counters.spi.Receipt;
 import io.counters.spi.Receipts;
+import io.counters.support.Plan;
 import io.etcd.jetcd.ByteSequence;
 import io.etcd.jetcd.KeyValue;
 import io.etcd.jetcd.op.Op;
@@ -53,8 +54,8 @@ final class ReceiptLog {
     }
 
     /** Drops the oldest of the receipts that a new writer found. Its change has applied, so this never fails. */
-    Exchange<Outcome> prune(Change change, StoredCell stored, List<KeyValue> entries, Outcome outcome) {
-        Exchange<Outcome> done = new Exchange.Done<>(outcome);
+    Plan<Exchange, Outcome> prune(Change change, StoredCell stored, List<KeyValue> entries, Outcome outcome) {
+        Plan<Exchange, Outcome> done = Plan.done(outcome);
         Optional<GuardedWrite> pruning;
         try {
             pruning = pruning(change, stored, entries);
@@ -65,7 +66,7 @@ final class ReceiptLog {
         if (pruning.isEmpty()) {
             return done;
         }
-        return new Exchange.Write<>(pruning.get(), reply -> {
+        return Exchange.write(pruning.get(), reply -> {
             if (reply instanceof ItemResult.Failed<?> failed) {
                 leaveToNextWriter(failed.failure());
             }

@@ -1,10 +1,9 @@
 package io.counters.etcd;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import io.counters.StoreRejectedException;
 import io.counters.StoreUnavailableException;
 import io.counters.spi.Deadline;
+import io.counters.support.Deadlines;
 import io.etcd.jetcd.KeyValue;
 import java.time.Duration;
 import java.util.List;
@@ -12,7 +11,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeoutException;
 
 /**
  * Keeps bulk removal from filling etcd, where a deleted key takes up more room until the next compaction. A trickle
@@ -100,12 +98,9 @@ final class RemovalBudget {
 
     private static void await(Future<?> measurement, Deadline deadline) {
         try {
-            measurement.get(deadline.remainingMillis(), MILLISECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new StoreUnavailableException("interrupted while waiting for etcd", e);
-        } catch (ExecutionException | TimeoutException e) {
-            throw new StoreUnavailableException("etcd did not say in time how full it is", e);
+            Deadlines.await(measurement, deadline, "etcd's /metrics page", false);
+        } catch (ExecutionException e) {
+            throw new StoreUnavailableException("etcd did not say how full it is", e);
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.counters.etcd;
 
 import io.counters.spi.Cell;
+import io.counters.support.Damage;
 import io.etcd.jetcd.ByteSequence;
 import io.etcd.jetcd.KeyValue;
 import java.time.Instant;
@@ -36,7 +37,7 @@ record StoredCell(
         if (!parts.containsKey(Keys.HEAD) && !parts.containsKey(Keys.VALUE) && entries.size() < Range.PAGE) {
             return Optional.empty();
         }
-        return Optional.of(Damage.decode(() -> where(key), () -> parse(key, parts)));
+        return Optional.of(Damage.named(() -> where(key), () -> parse(key, parts)));
     }
 
     private static String where(String key) {
@@ -64,7 +65,7 @@ record StoredCell(
 
     /** Returns the cell with its stripes added in. */
     Cell cell() {
-        return stripes.isEmpty() ? base : Damage.decode(() -> where(base.key()), this::sum);
+        return stripes.isEmpty() ? base : Damage.named(() -> where(base.key()), this::sum);
     }
 
     private Cell sum() {

@@ -2,6 +2,8 @@ package io.counters.etcd;
 
 import io.counters.spi.Receipt;
 import io.counters.spi.StoredFormat;
+import io.counters.support.Damage;
+import io.counters.support.FieldEncoding;
 import io.etcd.jetcd.KeyValue;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -17,18 +19,22 @@ record StoredReceipt(long sequence, OptionalLong before, OptionalLong added, lon
     static final StoredReceipt ABSENT = new StoredReceipt(0, OptionalLong.empty(), OptionalLong.empty(), 0);
 
     static StoredReceipt parse(KeyValue entry) {
-        return Damage.decode(() -> Keys.shown(entry), () -> {
+        return Damage.named(() -> Keys.shown(entry), () -> {
             Map<String, String> fields = StoredFormat.parseFields(Values.text(entry));
             return new StoredReceipt(
-                    Values.number(fields, "sequence"),
-                    Values.optionalNumber(fields, "before"),
-                    Values.optionalNumber(fields, "added"),
+                    FieldEncoding.number(fields, "sequence"),
+                    FieldEncoding.optionalNumber(fields, "before"),
+                    FieldEncoding.optionalNumber(fields, "added"),
                     entry.getModRevision());
         });
     }
 
     String text() {
-        return "sequence=" + sequence + Values.optionalText("before", before) + Values.optionalText("added", added);
+        return "sequence=" + sequence + optionalText("before", before) + optionalText("added", added);
+    }
+
+    private static String optionalText(String name, OptionalLong number) {
+        return number.isPresent() ? "&" + name + "=" + number.getAsLong() : "";
     }
 
     boolean exists() {

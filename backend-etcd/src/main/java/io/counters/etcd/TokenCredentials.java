@@ -1,5 +1,6 @@
 package io.counters.etcd;
 
+import io.counters.support.LazyConnection;
 import io.etcd.jetcd.api.AuthGrpc;
 import io.etcd.jetcd.api.AuthenticateRequest;
 import io.etcd.jetcd.api.AuthenticateResponse;
@@ -8,9 +9,7 @@ import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.Metadata;
 import io.grpc.Status;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import org.jspecify.annotations.Nullable;
 
 /** Gives each call a token. Calls share one login, since a password costs etcd a bcrypt hash. Thread-safe. */
 final class TokenCredentials extends CallCredentials {
@@ -24,19 +23,22 @@ final class TokenCredentials extends CallCredentials {
         }
     }
 
-    private final Channel channel;
-    private final Login login;
-    private @Nullable CompletableFuture<AuthenticateResponse> latest;
+    private final LazyConnection<AuthenticateResponse> session;
 
     TokenCredentials(Channel channel, Login login) {
-        this.channel = channel;
-        this.login = login;
+        AuthenticateRequest request = AuthenticateRequest.newBuilder()
+                .setName(login.user())
+                .setPassword(login.password())
+                .build();
+        session = new LazyConnection<>(
+                () -> UnaryCall.send(channel.newCall(AuthGrpc.getAuthenticateMethod(), CallOptions.DEFAULT), request),
+                token -> {});
     }
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // The applier gets either outcome.
     public void applyRequestMetadata(RequestInfo request, Executor executor, MetadataApplier applier) {
-        loggedIn().thenApply(TokenCredentials::headers).whenComplete((headers, failure) -> {
+        session.attempt().thenApply(TokenCredentials::headers).whenComplete((headers, failure) -> {
             if (failure == null) {
                 applier.apply(headers);
             } else {
@@ -51,21 +53,7 @@ final class TokenCredentials extends CallCredentials {
         return headers;
     }
 
-    private synchronized CompletableFuture<AuthenticateResponse> loggedIn() {
-        if (latest == null || latest.isCompletedExceptionally()) {
-            latest = UnaryCall.send(
-                    channel.newCall(AuthGrpc.getAuthenticateMethod(), CallOptions.DEFAULT),
-                    AuthenticateRequest.newBuilder()
-                            .setName(login.user())
-                            .setPassword(login.password())
-                            .build());
-        }
-        return latest;
-    }
-
-    synchronized void forgetToken() {
-        if (latest != null && latest.isDone()) {
-            latest = null;
-        }
+    void forgetToken() {
+        session.forget();
     }
 }

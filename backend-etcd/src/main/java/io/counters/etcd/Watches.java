@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.counters.Subscription;
 import io.counters.spi.Deadline;
+import io.counters.support.DaemonThreads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -27,7 +28,7 @@ final class Watches implements AutoCloseable {
 
     private final EtcdConnection connection;
     private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(
-            1, new Daemons("counters-etcd-watch"), new ThreadPoolExecutor.DiscardPolicy());
+            1, new DaemonThreads("counters-etcd-watch"), new ThreadPoolExecutor.DiscardPolicy());
     private final Set<Entry> running = new HashSet<>();
     private final Set<Entry> waiting = new HashSet<>();
     private final AtomicBoolean used = new AtomicBoolean();

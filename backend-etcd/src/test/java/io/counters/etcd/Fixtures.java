@@ -14,6 +14,7 @@ import io.counters.spi.Effect;
 import io.counters.spi.NewCell;
 import io.counters.spi.Store;
 import io.counters.spi.StoreUri;
+import io.counters.support.Batches;
 import io.etcd.jetcd.Client;
 import io.etcd.jetcd.ClientBuilder;
 import io.etcd.jetcd.op.Op;
@@ -52,7 +53,7 @@ final class Fixtures {
     }
 
     static void put(Client client, List<Op> puts) {
-        for (List<Op> batch : EtcdConnection.batches(puts)) {
+        for (List<Op> batch : Batches.split(puts, EtcdConnection.BATCH)) {
             client.getKVClient().txn().Then(batch.toArray(Op[]::new)).commit().join();
         }
     }

@@ -17,6 +17,7 @@ import io.counters.spi.DamagedRecord;
 import io.counters.spi.NewCell;
 import io.counters.spi.ReclaimScope;
 import io.counters.spi.Store;
+import io.counters.tck.LeftoverScope;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -77,17 +78,7 @@ class StoredDataTest {
         try (Store store = open(ETCD.get().uri())) {
             Cell due = createCell(store, 1);
             Cell early = createCell(store, 1);
-            ReclaimScope scope = new ReclaimScope() {
-                @Override
-                public boolean covers(String key, Optional<Cell> cell) {
-                    return true;
-                }
-
-                @Override
-                public boolean coversLeftovers(String key, long epoch) {
-                    return key.equals(due.key()) && epoch == due.epoch();
-                }
-            };
+            ReclaimScope scope = new LeftoverScope(due.key(), due.epoch());
 
             for (Cell cell : List.of(due, early)) {
                 store.apply(add(cell, 1, 1), soon());

@@ -4,6 +4,10 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.counters.StoreRejectedException;
 import io.counters.spi.Deadline;
+import io.counters.support.Causes;
+import io.counters.support.Deadlines;
+import io.counters.support.LazyConnection;
+import io.counters.support.StoreFailures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.CompletableFuture;
@@ -16,21 +20,19 @@ import org.apache.hadoop.hbase.TableNotFoundException;
 import org.apache.hadoop.hbase.client.AsyncAdmin;
 import org.apache.hadoop.hbase.client.AsyncConnection;
 import org.apache.hadoop.hbase.client.AsyncTable;
-import org.jspecify.annotations.Nullable;
 
 /** Connects and prepares the table when first needed, then sends each request once, within its deadline. */
 final class Connector implements AutoCloseable {
-    private final Supplier<CompletableFuture<AsyncConnection>> connect;
     private final boolean owned;
     private final Schema schema;
-    private @Nullable CompletableFuture<AsyncConnection> connected;
-    private volatile @Nullable CompletableFuture<AsyncConnection> prepared;
-    private volatile boolean closed;
+    private final LazyConnection<AsyncConnection> connected;
+    private final LazyConnection<AsyncConnection> prepared;
 
     private Connector(Supplier<CompletableFuture<AsyncConnection>> connect, boolean owned, Schema schema) {
-        this.connect = connect;
         this.owned = owned;
         this.schema = schema;
+        this.connected = new LazyConnection<>(connect, this::disconnect);
+        this.prepared = new LazyConnection<>(() -> connected.attempt().thenCompose(this::ensureSchema), same -> {});
     }
 
     static Connector borrowing(AsyncConnection connection, Schema schema) {
@@ -62,11 +64,7 @@ final class Connector implements AutoCloseable {
 
     /** Returns a table that sends a request once, and gives it up at the deadline. */
     AsyncTable<?> table(Deadline deadline) {
-        CompletableFuture<AsyncConnection> known = prepared;
-        if (known == null || known.isCompletedExceptionally() || closed) {
-            known = prepare();
-        }
-        AsyncConnection connection = await(known, deadline, false);
+        AsyncConnection connection = await(prepared.attempt(), deadline, false);
         requireOpen(connection);
         if (deadline.hasPassed()) {
             throw Failures.sort(new TimeoutException(), false);
@@ -84,21 +82,6 @@ final class Connector implements AutoCloseable {
                 .build();
     }
 
-    private synchronized CompletableFuture<AsyncConnection> prepare() {
-        if (closed) {
-            throw new StoreRejectedException("the store is closed");
-        }
-        if (connected == null || connected.isCompletedExceptionally()) {
-            connected = connect.get();
-        }
-        CompletableFuture<AsyncConnection> attempt = prepared;
-        if (attempt == null || attempt.isCompletedExceptionally()) {
-            attempt = connected.thenCompose(this::ensureSchema);
-            prepared = attempt;
-        }
-        return attempt;
-    }
-
     private CompletableFuture<AsyncConnection> ensureSchema(AsyncConnection connection) {
         requireOpen(connection);
         // A second attempt would only say that the server failed a moment ago, and lose the cause.
@@ -112,38 +95,35 @@ final class Connector implements AutoCloseable {
 
     private void requireOpen(AsyncConnection connection) {
         if (connection.isClosed()) {
-            throw new StoreRejectedException(
-                    owned ? "the store is closed" : "the application's connection is closed; close it after the store");
+            throw owned
+                    ? StoreFailures.closed()
+                    : new StoreRejectedException("the application's connection is closed; close it after the store");
         }
     }
 
     <T> T await(CompletableFuture<T> reply, Deadline deadline, boolean write) {
         try {
-            // Rounded up, so that a caller who is told of a timeout finds its deadline passed.
-            return reply.get(deadline.hasPassed() ? 0 : deadline.remainingMillis() + 1, MILLISECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Failures.sort(e, write);
-        } catch (ExecutionException | TimeoutException e) {
-            if (Failures.has(e, TableNotFoundException.class)) {
-                prepared = null;
+            return Deadlines.await(reply, deadline, Failures.SERVERS, write);
+        } catch (ExecutionException e) {
+            if (Causes.has(e, TableNotFoundException.class)) {
+                prepared.forget();
             }
             throw Failures.sort(e, write);
         }
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // An attempt that fails has closed what it opened.
-    public synchronized void close() {
-        if (owned && !closed && connected != null) {
-            connected.thenAccept(Connector::disconnect);
-        }
-        closed = true;
+    @SuppressWarnings("FutureReturnValueIgnored") // An attempt to connect is not waited for.
+    public void close() {
+        prepared.close();
+        connected.close();
     }
 
-    private static void disconnect(AsyncConnection connection) {
+    private void disconnect(AsyncConnection connection) {
         try {
-            connection.close();
+            if (owned) {
+                connection.close();
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -3,15 +3,13 @@ package io.counters.hbase;
 import io.counters.CountersException;
 import io.counters.OutcomeUnknownException;
 import io.counters.StoreRejectedException;
-import io.counters.StoreUnavailableException;
-import java.net.ConnectException;
-import java.net.UnknownHostException;
+import io.counters.support.Causes;
+import io.counters.support.StoreFailures;
 import java.security.cert.CertificateException;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.apache.hadoop.hbase.CallDroppedException;
 import org.apache.hadoop.hbase.CallQueueTooBigException;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
@@ -40,6 +38,7 @@ final class Failures {
         }
     }
 
+    static final String SERVERS = "HBase or its ZooKeeper";
     static final String CHECK_CONFIGURATION = "check the client's configuration, such as hbase-site.xml";
 
     // Not DoNotRetryIOException as a whole: the client also uses it for a slow ZooKeeper.
@@ -63,14 +62,12 @@ final class Failures {
     private static final List<Class<?>> BEFORE_ANY_WRITE = List.of(
             CallDroppedException.class,
             CallQueueTooBigException.class,
-            ConnectException.class,
             FailedServerException.class,
             NotServingRegionException.class,
             RegionTooBusyException.class,
             RpcThrottlingException.class,
             ServerNotRunningYetException.class,
-            TableNotFoundException.class,
-            UnknownHostException.class);
+            TableNotFoundException.class);
 
     /** These can strike one write of a request and spare the write before it. */
     private static final List<Class<?>> BETWEEN_WRITES = List.of(
@@ -81,22 +78,18 @@ final class Failures {
 
     private Failures() {}
 
-    static boolean has(Throwable failure, Class<?> type) {
-        return chain(failure).anyMatch(type::isInstance);
-    }
-
     static CountersException sort(Throwable failure, boolean write) {
-        if (has(failure, StoreRejectedException.class)) {
+        if (Causes.has(failure, StoreRejectedException.class)) {
             return new StoreRejectedException(describe(failure), failure);
         }
         for (Lasting fault : LASTING) {
-            if (chain(failure).anyMatch(fault.isCause())) {
+            if (Causes.of(failure).anyMatch(fault.isCause())) {
                 return rejected(failure, fault.wayOut());
             }
         }
-        return write && BEFORE_ANY_WRITE.stream().noneMatch(type -> has(failure, type))
-                ? new OutcomeUnknownException(describe(failure), failure)
-                : new StoreUnavailableException(describe(failure), failure);
+        boolean notRun = Causes.isFailureToConnect(failure)
+                || BEFORE_ANY_WRITE.stream().anyMatch(type -> Causes.has(failure, type));
+        return StoreFailures.unanswered(describe(failure), write && !notRun, failure);
     }
 
     /**
@@ -104,7 +97,7 @@ final class Failures {
      * region the error of the last, so this one may have had an error of its own, after it reached the log.
      */
     static CountersException amongWrites(CountersException failure) {
-        return BETWEEN_WRITES.stream().anyMatch(type -> has(failure, type))
+        return BETWEEN_WRITES.stream().anyMatch(type -> Causes.has(failure, type))
                 ? new OutcomeUnknownException(describe(failure), failure)
                 : failure;
     }
@@ -114,11 +107,11 @@ final class Failures {
     }
 
     private static String describe(Throwable failure) {
-        Throwable root = chain(failure)
+        Throwable root = Causes.of(failure)
                 .reduce((outer, inner) -> outer instanceof CountersException ? outer : inner)
                 .orElseThrow();
         if (root instanceof TimeoutException) {
-            return "HBase or its ZooKeeper did not answer in time";
+            return SERVERS + " did not answer in time";
         }
         String line = firstLine(root);
         boolean selfContained = root instanceof CountersException || root instanceof RemoteException;
@@ -128,9 +121,5 @@ final class Failures {
     // A server's message goes on with its stack trace.
     private static String firstLine(Throwable failure) {
         return Objects.toString(failure.getMessage(), "").lines().findFirst().orElse("");
-    }
-
-    private static Stream<Throwable> chain(Throwable failure) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause);
     }
 }

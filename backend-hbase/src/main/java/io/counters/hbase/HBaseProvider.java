@@ -3,7 +3,8 @@ package io.counters.hbase;
 import io.counters.spi.Store;
 import io.counters.spi.StoreProvider;
 import io.counters.spi.StoreUri;
-import java.net.InetSocketAddress;
+import io.counters.support.Addresses;
+import io.counters.support.UriOptions;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
@@ -33,15 +34,10 @@ public final class HBaseProvider implements StoreProvider {
                     + " zookeeper.znode.parent in hbase-site.xml");
         }
         String quorum = uri.hosts(HConstants.DEFAULT_ZOOKEEPER_CLIENT_PORT).stream()
-                .map(HBaseProvider::address)
+                .map(host -> Addresses.text(host.getHostString(), host.getPort()))
                 .collect(Collectors.joining(","));
         var schema = new Schema(table(uri), regions(uri));
         return new HBaseStore(Connector.owning(() -> configuration(quorum), schema), schema.location(quorum));
-    }
-
-    private static String address(InetSocketAddress host) {
-        String name = host.getHostString();
-        return (name.contains(":") ? "[" + name + "]" : name) + ":" + host.getPort();
     }
 
     private static TableName table(StoreUri uri) {
@@ -54,9 +50,7 @@ public final class HBaseProvider implements StoreProvider {
     }
 
     private static int regions(StoreUri uri) {
-        return uri.option("splits")
-                .map(String::strip)
-                .map(text -> text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : 0)
+        return UriOptions.number(uri, "splits", "a new table's number of regions", 1, RowKeys.BUCKETS)
                 .orElse(Schema.DEFAULT_REGIONS);
     }
 

@@ -2,7 +2,6 @@ package io.counters.hbase;
 
 import io.counters.spi.Cell;
 import io.counters.spi.Change;
-import io.counters.spi.DamagedRecord;
 import io.counters.spi.Deadline;
 import io.counters.spi.ItemResult;
 import io.counters.spi.Lookup;
@@ -12,14 +11,15 @@ import io.counters.spi.Outcome;
 import io.counters.spi.Page;
 import io.counters.spi.ReclaimScope;
 import io.counters.spi.Reclaimed;
+import io.counters.spi.ScanListener;
 import io.counters.spi.Snapshot;
-import io.counters.spi.Store;
+import io.counters.support.AbstractBatchStore;
+import io.counters.support.Damage;
+import io.counters.support.Plan;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HConstants;
@@ -32,19 +32,18 @@ import org.apache.hadoop.hbase.client.Scan;
  * Keeps each cell, with its marks, in one row of an HBase table. The first request creates the table if it is
  * missing. Thread-safe.
  */
-public final class HBaseStore implements Store {
+public final class HBaseStore extends AbstractBatchStore {
     private static final int CELLS_PER_PAGE = 500;
     private static final int BATCH_SIZE = 200;
 
     private final Connector connector;
-    private final String location;
     private final Rows rows;
     private final Rounds rounds;
     private final Writer writer;
 
     HBaseStore(Connector connector, String location) {
+        super("hbase", location);
         this.connector = connector;
-        this.location = location;
         this.rows = new Rows(connector);
         this.rounds = new Rounds(connector);
         this.writer = new Writer(rows);
@@ -80,23 +79,8 @@ public final class HBaseStore implements Store {
     }
 
     @Override
-    public String scheme() {
-        return "hbase";
-    }
-
-    @Override
-    public String location() {
-        return location;
-    }
-
-    @Override
     public boolean comparesAndSwaps() {
         return true;
-    }
-
-    @Override
-    public Cell create(NewCell cell, Deadline deadline) {
-        return rounds.run(writer.create(cell, deadline), deadline);
     }
 
     @Override
@@ -104,21 +88,7 @@ public final class HBaseStore implements Store {
         return rounds.run(writer.apply(change), deadline);
     }
 
-    @Override
-    public Map<String, Cell> read(Set<String> keys, Deadline deadline) {
-        var reads = keys.stream().map(key -> Rows.read(key, Set.of())).toList();
-        return rounds.runAll(reads, deadline).stream()
-                .flatMap(result -> result.get().stream())
-                .map(Row::cell)
-                .collect(Collectors.toMap(Cell::key, cell -> cell));
-    }
-
-    @Override
-    public Optional<Snapshot> snapshot(String key, Set<String> marks, Deadline deadline) {
-        return rounds.run(lookUp(key, marks), deadline);
-    }
-
-    private static Plan<Optional<Snapshot>> lookUp(String key, Set<String> marks) {
+    private static Plan<Action, Optional<Snapshot>> lookUp(String key, Set<String> marks) {
         return Rows.read(key, marks).map(found -> found.map(row -> new Snapshot(row.cell(), row.marks())));
     }
 
@@ -129,47 +99,35 @@ public final class HBaseStore implements Store {
 
     @Override
     public List<ItemResult<Outcome>> applyAll(List<Change> changes, Deadline deadline) {
-        return rounds.runAll(writer.applyAll(changes), deadline);
+        return rounds.runAll(changes, writer.applyingMany(), deadline);
     }
 
     @Override
     public List<ItemResult<Cell>> createAll(List<NewCell> cells, Deadline deadline) {
-        return rounds.runAll(
-                cells.stream().map(cell -> writer.create(cell, deadline)).toList(), deadline);
+        return rounds.runAll(cells, cell -> writer.create(cell, deadline), deadline);
     }
 
     @Override
     public List<ItemResult<Optional<Snapshot>>> snapshotAll(List<Lookup> lookups, Deadline deadline) {
-        return rounds.runAll(
-                lookups.stream()
-                        .map(lookup -> lookUp(lookup.key(), lookup.marks()))
-                        .toList(),
-                deadline);
+        return rounds.runAll(lookups, lookup -> lookUp(lookup.key(), lookup.marks()), deadline);
     }
 
     @Override
-    public Page<Cell> cells(String prefix, Optional<String> cursor, Deadline deadline) {
-        return readableCells(prefix, cursor, DamagedRecord::raise, deadline);
-    }
-
-    @Override
-    public Page<Cell> readableCells(
-            String prefix, Optional<String> cursor, Consumer<DamagedRecord> onDamaged, Deadline deadline) {
+    public Page<Cell> readableCells(String prefix, Optional<String> cursor, ScanListener listener, Deadline deadline) {
         Scan scan =
                 RowKeys.scan(prefix, Cursor.parse(cursor).row, CELLS_PER_PAGE).addFamily(Layout.CELL_FAMILY);
         List<Result> found = rows.scan(scan, deadline);
-        List<Cell> cells = found.stream()
-                .flatMap(result -> Damage.passedOver(result.getRow(), onDamaged, () -> Layout.row(result)).stream())
-                .flatMap(Optional::stream)
-                .map(Row::cell)
-                .toList();
+        List<Cell> cells =
+                Damage.readable(found, result -> RowKeys.keyOrRow(result.getRow()), listener, Layout::row).stream()
+                        .flatMap(Optional::stream)
+                        .map(Row::cell)
+                        .toList();
         return new Page<>(cells, Cursor.afterFullScan(scan, found));
     }
 
     @Override
     public List<ItemResult<Boolean>> mayHaveMarks(List<Cell> cells, Deadline deadline) {
-        return rounds.runAll(
-                cells.stream().map(cell -> Rows.hasMarks(cell.key())).toList(), deadline);
+        return rounds.runAll(cells, cell -> Rows.hasMarks(cell.key()), deadline);
     }
 
     @Override
@@ -184,19 +142,14 @@ public final class HBaseStore implements Store {
     }
 
     @Override
-    public Reclaimed reclaim(String prefix, Instant now, Optional<String> cursor, Deadline deadline) {
-        return reclaimWithin(prefix, ReclaimScope.ALL, now, cursor, DamagedRecord::raise, deadline);
-    }
-
-    @Override
     public Reclaimed reclaimWithin(
             String prefix,
             ReclaimScope scope,
             Instant now,
             Optional<String> cursor,
-            Consumer<DamagedRecord> onDamaged,
+            ScanListener listener,
             Deadline deadline) {
-        return new Reclaimer(rows, rounds, scope, onDamaged).step(prefix, now, Cursor.parse(cursor), deadline);
+        return new Reclaimer(rows, rounds, scope, listener).step(prefix, now, Cursor.parse(cursor), deadline);
     }
 
     @Override

@@ -4,14 +4,15 @@ import io.counters.spi.Cell;
 import io.counters.spi.CellRecord;
 import io.counters.spi.Mark;
 import io.counters.spi.StoredFormat;
+import io.counters.support.Damage;
+import io.counters.support.FieldEncoding;
 import java.security.SecureRandom;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
@@ -29,8 +30,10 @@ final class Layout {
     static final byte[] VALUE = Bytes.toBytes("value");
     private static final byte[] FIELDS = Bytes.toBytes("fields");
     private static final byte[] RECEIPTS = Bytes.toBytes("receipts");
-    private static final String ATTRIBUTE = "a.";
     private static final SecureRandom STAMPS = new SecureRandom();
+
+    /** A mark, and the incarnation that it belongs to. */
+    record MarkColumn(Mark mark, long epoch) {}
 
     private Layout() {}
 
@@ -43,26 +46,15 @@ final class Layout {
     }
 
     static Put put(byte[] row, long timestamp, CellRecord stored, String valueText) {
-        Cell cell = stored.cell();
-        Map<String, String> fields = new HashMap<>();
-        fields.put("format", Integer.toString(StoredFormat.VERSION));
-        fields.put("epoch", Long.toString(cell.epoch()));
-        fields.put("created", cell.createdAt().toString());
-        fields.put("updated", cell.updatedAt().toString());
-        cell.expiresAt().ifPresent(at -> fields.put("expires", at.toString()));
-        cell.attributes().forEach((name, text) -> fields.put(ATTRIBUTE + name, text));
         return new Put(row, timestamp)
-                .addColumn(CELL_FAMILY, FIELDS, bytes(fields))
+                .addColumn(CELL_FAMILY, FIELDS, bytes(FieldEncoding.ISO.fields(stored.cell())))
                 .addColumn(CELL_FAMILY, RECEIPTS, Bytes.toBytes(StoredFormat.receiptsText(stored.receipts())))
                 .addColumn(CELL_FAMILY, VALUE, Bytes.toBytes(valueText));
     }
 
     static void addMark(Put put, long epoch, Mark mark) {
-        Map<String, String> fields = new HashMap<>();
+        Map<String, String> fields = FieldEncoding.ISO.fields(mark);
         fields.put("epoch", Long.toString(epoch));
-        fields.put("delta", Long.toString(mark.delta()));
-        mark.result().ifPresent(result -> fields.put("result", Long.toString(result)));
-        mark.expiresAt().ifPresent(at -> fields.put("expires", at.toString()));
         put.addColumn(MARK_FAMILY, Bytes.toBytes(mark.name()), bytes(fields));
     }
 
@@ -71,74 +63,49 @@ final class Layout {
             return Optional.empty();
         }
         String key = RowKeys.keyOf(result.getRow());
-        Version version = Damage.named(
-                () -> Damage.place(result.getRow()), () -> StoredFormat.decode(() -> version(key, result)));
+        Version version = Damage.named(() -> RowKeys.place(result.getRow()), () -> version(key, result));
         long timestamp = result.getColumnLatestCell(CELL_FAMILY, VALUE).getTimestamp();
         return Optional.of(
                 new Row(version, timestamp, marks(result, version.cell().epoch())));
     }
 
     private static Version version(String key, Result result) {
-        Map<String, String> fields = StoredFormat.parseFields(text(result, FIELDS));
-        StoredFormat.check(Long.parseLong(fields.get("format")));
-        Map<String, String> attributes = new HashMap<>();
-        fields.forEach((name, text) -> {
-            if (name.startsWith(ATTRIBUTE)) {
-                attributes.put(name.substring(ATTRIBUTE.length()), text);
-            }
-        });
+        Cell cell = FieldEncoding.ISO.cell(key, StoredFormat.parseFields(text(result, FIELDS)));
         String valueText = text(result, VALUE);
-        Cell cell = new Cell(
-                key,
-                Long.parseLong(fields.get("epoch")),
-                Long.parseLong(valueText.split("#", 2)[0].strip()),
-                attributes,
-                Instant.parse(fields.get("created")),
-                Instant.parse(fields.get("updated")),
-                expiry(fields));
-        return new Version(new CellRecord(cell, StoredFormat.parseReceipts(text(result, RECEIPTS))), valueText);
+        long value = Long.parseLong(valueText.split("#", 2)[0].strip());
+        return new Version(
+                new CellRecord(cell.withValue(value), StoredFormat.parseReceipts(text(result, RECEIPTS))), valueText);
+    }
+
+    static List<org.apache.hadoop.hbase.Cell> columns(Result result) {
+        return result.isEmpty() ? List.of() : result.listCells();
     }
 
     /** Returns the marks in this result that belong to this incarnation, by name. */
     static Map<String, Mark> marks(Result result, long epoch) {
         Map<String, Mark> marks = new HashMap<>();
-        if (!result.isEmpty()) {
-            for (var column : result.rawCells()) {
-                if (CellUtil.matchingFamily(column, MARK_FAMILY)) {
-                    mark(column, epoch).ifPresent(mark -> marks.put(mark.name(), mark));
+        for (var column : columns(result)) {
+            if (CellUtil.matchingFamily(column, MARK_FAMILY)) {
+                MarkColumn found = mark(column);
+                if (found.epoch() == epoch) {
+                    marks.put(found.mark().name(), found.mark());
                 }
             }
         }
         return marks;
     }
 
-    /** Returns the mark in this column, unless it is another incarnation's. */
-    static Optional<Mark> mark(org.apache.hadoop.hbase.Cell column, long epoch) {
+    static MarkColumn mark(org.apache.hadoop.hbase.Cell column) {
         return Damage.named(
-                () -> Damage.place(CellUtil.cloneRow(column)) + ", column \"m:"
+                () -> RowKeys.place(CellUtil.cloneRow(column)) + ", column \"m:"
                         + Bytes.toStringBinary(CellUtil.cloneQualifier(column)) + "\"",
-                () -> StoredFormat.decode(() -> parseMark(column, epoch)));
+                () -> parseMark(column));
     }
 
-    /** Returns the incarnation of a column that {@link #mark} can read. */
-    static long markEpoch(org.apache.hadoop.hbase.Cell column) {
-        return Long.parseLong(StoredFormat.parseFields(Bytes.toString(CellUtil.cloneValue(column)))
-                .get("epoch"));
-    }
-
-    private static Optional<Mark> parseMark(org.apache.hadoop.hbase.Cell column, long epoch) {
+    private static MarkColumn parseMark(org.apache.hadoop.hbase.Cell column) {
         Map<String, String> fields = StoredFormat.parseFields(Bytes.toString(CellUtil.cloneValue(column)));
-        String result = fields.get("result");
-        Mark mark = new Mark(
-                Bytes.toString(CellUtil.cloneQualifier(column)),
-                Long.parseLong(fields.get("delta")),
-                result == null ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(result)),
-                expiry(fields));
-        return Long.parseLong(fields.get("epoch")) == epoch ? Optional.of(mark) : Optional.empty();
-    }
-
-    private static Optional<Instant> expiry(Map<String, String> fields) {
-        return Optional.ofNullable(fields.get("expires")).map(Instant::parse);
+        Mark mark = FieldEncoding.ISO.mark(Bytes.toString(CellUtil.cloneQualifier(column)), fields);
+        return new MarkColumn(mark, FieldEncoding.number(fields, "epoch"));
     }
 
     private static String text(Result result, byte[] column) {

@@ -1,6 +1,8 @@
 package io.counters.hbase;
 
 import io.counters.StoreRejectedException;
+import io.counters.support.Causes;
+import io.counters.support.DaemonThreads;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -21,21 +23,15 @@ final class OwnConnection {
     static CompletableFuture<AsyncConnection> open(Supplier<Configuration> configuration) {
         // On a thread of its own, since reading the configuration and logging in block with no deadline.
         return CompletableFuture.completedFuture(configuration)
-                .thenComposeAsync(source -> connect(source.get()), OwnConnection::startThread)
+                .thenComposeAsync(source -> connect(source.get()), new DaemonThreads("counters-hbase-connect"))
                 .exceptionallyCompose(e -> CompletableFuture.failedFuture(
                         isMisconfigured(e) ? Failures.rejected(e, Failures.CHECK_CONFIGURATION) : e));
     }
 
     private static boolean isMisconfigured(Throwable failure) {
         return Stream.of(ClassNotFoundException.class, NumberFormatException.class, XMLStreamException.class)
-                        .anyMatch(type -> Failures.has(failure, type))
-                && !Failures.has(failure, StoreRejectedException.class);
-    }
-
-    private static void startThread(Runnable task) {
-        Thread thread = new Thread(task, "counters-hbase-connect");
-        thread.setDaemon(true);
-        thread.start();
+                        .anyMatch(type -> Causes.has(failure, type))
+                && !Causes.has(failure, StoreRejectedException.class);
     }
 
     private static CompletableFuture<AsyncConnection> connect(Configuration configuration) {

@@ -3,9 +3,12 @@ package io.counters.hbase;
 import io.counters.CountersException;
 import io.counters.spi.Deadline;
 import io.counters.spi.ItemResult;
-import java.util.ArrayList;
+import io.counters.support.Plan;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.hadoop.hbase.client.AsyncTable;
 import org.apache.hadoop.hbase.client.CheckAndMutate;
@@ -22,76 +25,59 @@ final class Rounds {
         this.connector = connector;
     }
 
-    <T> T run(Plan<T> plan, Deadline deadline) {
-        return runAll(List.of(plan), deadline).get(0).get();
+    <T> T run(Plan<Action, T> plan, Deadline deadline) {
+        return plan.run(sender(deadline));
     }
 
-    <T> List<ItemResult<T>> runAll(List<Plan<T>> plans, Deadline deadline) {
-        List<Plan<T>> states = new ArrayList<>(plans);
+    <I, T> List<ItemResult<T>> runAll(List<I> items, Function<I, Plan<Action, T>> start, Deadline deadline) {
+        return Plan.runAll(items, start, sender(deadline));
+    }
+
+    private Consumer<List<Action>> sender(Deadline deadline) {
         // If the first round cannot begin, that is true of every plan.
-        ItemResult<AsyncTable<?>> table = new ItemResult.Answered<>(connector.table(deadline));
-        while (true) {
-            var replies = send(table, states, deadline).iterator();
-            states.replaceAll(state -> state instanceof Plan.Pending<T> pending
-                    ? pending.next().apply(ItemResult.of(replies.next()))
-                    : state);
-            if (states.stream().allMatch(Plan.Done.class::isInstance)) {
-                return states.stream()
-                        .map(state -> ((Plan.Done<T>) state).result())
-                        .toList();
-            }
-            table = ItemResult.of(() -> connector.table(deadline));
-        }
+        Iterator<AsyncTable<?>> first =
+                List.<AsyncTable<?>>of(connector.table(deadline)).iterator();
+        return round ->
+                send(ItemResult.of(() -> first.hasNext() ? first.next() : connector.table(deadline)), round, deadline);
     }
 
-    /** Returns, for each pending plan in order, a call that waits for its reply. */
-    private <T> List<Supplier<?>> send(ItemResult<AsyncTable<?>> table, List<Plan<T>> states, Deadline deadline) {
-        List<Supplier<?>> replies = new ArrayList<>();
-        List<Plan.Pending<T>> request = new ArrayList<>();
+    private void send(ItemResult<AsyncTable<?>> table, List<Action> round, Deadline deadline) {
+        int from = 0;
         int writes = 0;
-        for (Plan<T> state : states) {
-            if (state instanceof Plan.Pending<T> pending) {
-                request.add(pending);
-                writes += pending.writes() ? 1 : 0;
-            }
-            if (writes == WRITES_PER_REQUEST) {
-                replies.addAll(sendTogether(table, request, writes, deadline));
-                request = new ArrayList<>();
+        for (int to = 1; to <= round.size(); to++) {
+            writes += round.get(to - 1).writes() ? 1 : 0;
+            if (writes == WRITES_PER_REQUEST || to == round.size()) {
+                sendTogether(table, round.subList(from, to), writes, deadline);
+                from = to;
                 writes = 0;
             }
         }
-        replies.addAll(sendTogether(table, request, writes, deadline));
-        return replies;
     }
 
-    private <T> List<Supplier<?>> sendTogether(
-            ItemResult<AsyncTable<?>> table, List<Plan.Pending<T>> request, int writes, Deadline deadline) {
-        List<Supplier<?>> replies = new ArrayList<>();
+    private void sendTogether(ItemResult<AsyncTable<?>> table, List<Action> request, int writes, Deadline deadline) {
         List<CompletableFuture<Object>> sent;
         try {
             sent = request.size() < 2
                     ? List.of()
-                    : table.get()
-                            .batch(request.stream().map(Plan.Pending::action).toList());
+                    : table.get().batch(request.stream().map(Action::request).toList());
         } catch (IllegalArgumentException | CountersException nothingSent) {
             // The client refuses a whole list for one action that is over its limits.
             sent = List.of();
         }
         for (int i = 0; i < request.size(); i++) {
-            Plan.Pending<T> pending = request.get(i);
-            replies.add(
+            Action action = request.get(i);
+            action.sent(
                     sent.isEmpty()
-                            ? sendAlone(table, pending, deadline)
-                            : replyOf(sent.get(i), pending.writes(), writes > 1, deadline));
+                            ? sendAlone(table, action, deadline)
+                            : replyOf(sent.get(i), action.writes(), writes > 1, deadline));
         }
-        return replies;
     }
 
-    private Supplier<?> sendAlone(ItemResult<AsyncTable<?>> table, Plan.Pending<?> pending, Deadline deadline) {
-        ItemResult<CompletableFuture<?>> sent = ItemResult.of(() -> Connector.send(() -> pending.writes()
-                ? table.get().checkAndMutate((CheckAndMutate) pending.action())
-                : table.get().get((Get) pending.action())));
-        return () -> connector.await(sent.get(), deadline, pending.writes());
+    private Supplier<?> sendAlone(ItemResult<AsyncTable<?>> table, Action action, Deadline deadline) {
+        ItemResult<CompletableFuture<?>> sent = ItemResult.of(() -> Connector.send(() -> action.writes()
+                ? table.get().checkAndMutate((CheckAndMutate) action.request())
+                : table.get().get((Get) action.request())));
+        return () -> connector.await(sent.get(), deadline, action.writes());
     }
 
     private Supplier<?> replyOf(CompletableFuture<?> reply, boolean write, boolean amongWrites, Deadline deadline) {

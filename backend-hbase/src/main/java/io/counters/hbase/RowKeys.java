@@ -1,6 +1,7 @@
 package io.counters.hbase;
 
-import io.counters.spi.StoredFormat;
+import io.counters.support.Cursors;
+import io.counters.support.Damage;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Optional;
@@ -18,7 +19,6 @@ import org.apache.hadoop.hbase.util.MD5Hash;
  */
 final class RowKeys {
     static final int BUCKETS = 256;
-    private static final byte[] NEVER_IN_UTF_8 = {(byte) 0xff};
 
     private RowKeys() {}
 
@@ -32,9 +32,18 @@ final class RowKeys {
 
     static String keyOf(byte[] row) {
         return Damage.named(
-                () -> Damage.place(row),
-                () -> StoredFormat.decode(() -> find(row)
-                        .orElseThrow(() -> new IllegalArgumentException("the row key is in the wrong bucket"))));
+                () -> place(row),
+                () -> find(row).orElseThrow(() -> new IllegalArgumentException("the row key is in the wrong bucket")));
+    }
+
+    /** Returns what the report of a damaged row names. */
+    static String keyOrRow(byte[] row) {
+        return find(row).orElseGet(() -> Bytes.toStringBinary(row));
+    }
+
+    /** Spells a row key as HBase's shell takes it. */
+    static String place(byte[] row) {
+        return "row \"" + Bytes.toStringBinary(row) + "\"";
     }
 
     /** Returns the key that has this row, if any does. */
@@ -46,8 +55,8 @@ final class RowKeys {
     /** Scans the rows of the keys that start with {@code prefix}. */
     static Scan scan(String prefix, byte[] fromRow, int limit) {
         var ranges = IntStream.range(0, BUCKETS)
-                .mapToObj(number -> Bytes.toBytes(bucket(number) + ":" + prefix))
-                .map(start -> new RowRange(start, true, Bytes.add(start, NEVER_IN_UTF_8), false))
+                .mapToObj(number -> bucket(number) + ":" + prefix)
+                .map(start -> new RowRange(Bytes.toBytes(start), true, Cursors.endOf(start), false))
                 .collect(Collectors.toList());
         return new Scan()
                 .withStartRow(fromRow)

@@ -2,6 +2,7 @@ package io.counters.hbase;
 
 import io.counters.spi.Deadline;
 import io.counters.spi.Mark;
+import io.counters.support.Plan;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,10 +39,10 @@ final class Rows {
         this.connector = connector;
     }
 
-    static Plan<Optional<Row>> read(String key, Set<String> marks) {
+    static Plan<Action, Optional<Row>> read(String key, Set<String> marks) {
         Get get = getCell(RowKeys.of(key));
         marks.forEach(name -> get.addColumn(Layout.MARK_FAMILY, Bytes.toBytes(name)));
-        return Plan.read(get).map(Layout::row);
+        return Action.read(get).map(Layout::row);
     }
 
     /** Returns the cell's columns undecoded. */
@@ -54,9 +55,9 @@ final class Rows {
     }
 
     /** They may be those of an earlier incarnation. */
-    static Plan<Boolean> hasMarks(String key) {
+    static Plan<Action, Boolean> hasMarks(String key) {
         Get get = new Get(RowKeys.of(key)).addFamily(Layout.MARK_FAMILY).setFilter(new FirstKeyOnlyFilter());
-        return Plan.read(get).map(found -> !found.isEmpty());
+        return Action.read(get).map(found -> !found.isEmpty());
     }
 
     Result readMarks(byte[] row, byte[] fromMark, Deadline deadline) {
@@ -79,15 +80,15 @@ final class Rows {
                 .orElse(HConstants.LATEST_TIMESTAMP);
     }
 
-    static Plan<Boolean> insert(Version first, long timestamp) {
+    static Plan<Action, Boolean> insert(Version first, long timestamp) {
         byte[] row = RowKeys.of(first.cell().key());
         Put put = Layout.put(row, timestamp, first.stored(), first.valueText());
-        return Plan.write(CheckAndMutate.newBuilder(row)
+        return Action.write(CheckAndMutate.newBuilder(row)
                 .ifNotExists(Layout.CELL_FAMILY, Layout.VALUE)
                 .build(put));
     }
 
-    static Plan<Boolean> replace(Version old, Version next, List<Mark> marks, Instant now) {
+    static Plan<Action, Boolean> replace(Version old, Version next, List<Mark> marks, Instant now) {
         byte[] row = RowKeys.of(old.cell().key());
         Put lasting = Layout.put(row, HConstants.LATEST_TIMESTAMP, next.stored(), next.valueText());
         // A TTL covers a whole put, so the marks that expire get their own.
@@ -103,25 +104,25 @@ final class Rows {
             }
         }
         if (expiring.isEmpty()) {
-            return Plan.write(ifStill(row, old).build(lasting));
+            return Action.write(ifStill(row, old).build(lasting));
         }
         expiring.setTTL(longest.plus(CLOCK_MARGIN).toMillis());
-        return Plan.write(ifStill(row, old).build(together(lasting, expiring)));
+        return Action.write(ifStill(row, old).build(together(lasting, expiring)));
     }
 
     /** Writes the same number with a new stamp and the next timestamp, which is harmless however late it arrives. */
-    static Plan<Boolean> restamp(Row found) {
+    static Plan<Action, Boolean> restamp(Row found) {
         byte[] row = RowKeys.of(found.cell().key());
         byte[] value = Bytes.toBytes(Layout.newValueText(found.cell().value()));
         Put put = new Put(row, found.timestamp() + 1).addColumn(Layout.CELL_FAMILY, Layout.VALUE, value);
-        return Plan.write(ifStill(row, found.version()).build(put));
+        return Action.write(ifStill(row, found.version()).build(put));
     }
 
-    static Plan<Boolean> delete(Row found) {
+    static Plan<Action, Boolean> delete(Row found) {
         byte[] row = RowKeys.of(found.cell().key());
         Delete delete =
                 new Delete(row, found.timestamp()).addFamily(Layout.CELL_FAMILY).addFamily(Layout.MARK_FAMILY);
-        return Plan.write(ifStill(row, found.version()).build(delete));
+        return Action.write(ifStill(row, found.version()).build(delete));
     }
 
     void deleteMarks(Delete marks, Deadline deadline) {

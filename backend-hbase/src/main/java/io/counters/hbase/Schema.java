@@ -1,6 +1,7 @@
 package io.counters.hbase;
 
 import io.counters.StoreRejectedException;
+import io.counters.support.Causes;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
@@ -30,13 +31,6 @@ record Schema(TableName table, int regions, String oldestServer) {
     private static final String OLDEST_SERVER = "2.4";
 
     private static final List<byte[]> FAMILIES = List.of(Layout.CELL_FAMILY, Layout.MARK_FAMILY);
-
-    Schema {
-        if (regions < 1 || regions > RowKeys.BUCKETS) {
-            throw new IllegalArgumentException(
-                    "The option splits, a new table's number of regions, must be from 1 to " + RowKeys.BUCKETS);
-        }
-    }
 
     Schema(TableName table, int regions) {
         this(table, regions, OLDEST_SERVER);
@@ -68,7 +62,7 @@ record Schema(TableName table, int regions, String oldestServer) {
 
     private CompletableFuture<Void> ensureTable(AsyncAdmin admin) {
         return admin.getDescriptor(table)
-                .exceptionallyCompose(e -> Failures.has(e, TableNotFoundException.class)
+                .exceptionallyCompose(e -> Causes.has(e, TableNotFoundException.class)
                         ? create(admin).thenCompose(created -> admin.getDescriptor(table))
                         : CompletableFuture.failedFuture(e))
                 .thenAccept(this::check);
@@ -84,7 +78,7 @@ record Schema(TableName table, int regions, String oldestServer) {
                 .mapToObj(region -> Bytes.toBytes(RowKeys.bucket(region * RowKeys.BUCKETS / regions)))
                 .toArray(byte[][]::new);
         return admin.createTable(builder.build(), splits)
-                .exceptionallyCompose(e -> Failures.has(e, TableExistsException.class)
+                .exceptionallyCompose(e -> Causes.has(e, TableExistsException.class)
                         ? CompletableFuture.completedFuture(null)
                         : CompletableFuture.failedFuture(e));
     }

@@ -12,14 +12,4 @@ record Version(CellRecord stored, String valueText) {
     Cell cell() {
         return stored.cell();
     }
-
-    int approximateHeapBytes() {
-        int attributes = cell().attributes().values().stream()
-                .mapToInt(text -> 100 + 2 * text.length())
-                .sum();
-        return 600
-                + 2 * cell().key().length()
-                + attributes
-                + 120 * stored.receipts().byWriter().size();
-    }
 }

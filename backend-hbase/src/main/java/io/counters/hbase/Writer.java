@@ -1,7 +1,6 @@
 package io.counters.hbase;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
+import io.counters.CountersException;
 import io.counters.OutcomeUnknownException;
 import io.counters.spi.Cell;
 import io.counters.spi.CellRecord;
@@ -10,10 +9,12 @@ import io.counters.spi.Deadline;
 import io.counters.spi.NewCell;
 import io.counters.spi.Outcome;
 import io.counters.spi.Receipts;
-import java.util.List;
+import io.counters.support.Plan;
+import io.counters.support.RememberedRecords;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.hadoop.hbase.HConstants;
 import org.jspecify.annotations.Nullable;
 
@@ -23,11 +24,7 @@ final class Writer {
     private static final int RECENT_CHANGES = 32;
 
     private final Rows rows;
-    private final Cache<String, Version> remembered = Caffeine.newBuilder()
-            .maximumWeight(REMEMBERED_BYTES)
-            .<String, Version>weigher((key, version) -> version.approximateHeapBytes())
-            .executor(Runnable::run)
-            .build();
+    private final Map<String, Version> remembered = RememberedRecords.newMap(REMEMBERED_BYTES, Version::stored);
 
     /** How often a remembered version has lately been stale. It is a hint, so a lost update does no harm. */
     private volatile double staleShare;
@@ -36,7 +33,7 @@ final class Writer {
         this.rows = rows;
     }
 
-    Plan<Cell> create(NewCell cell, Deadline deadline) {
+    Plan<Action, Cell> create(NewCell cell, Deadline deadline) {
         return findOrInsert(cell, false, deadline).map(found -> {
             if (Layout.isStamped(found.version().valueText())) {
                 remembered.put(cell.key(), found.version());
@@ -46,35 +43,36 @@ final class Writer {
     }
 
     // A put that a delete hides still reports success, so only reading it back shows that it exists.
-    private Plan<Row> findOrInsert(NewCell cell, boolean inserted, Deadline deadline) {
+    private Plan<Action, Row> findOrInsert(NewCell cell, boolean inserted, Deadline deadline) {
         return Rows.read(cell.key(), Set.of())
-                .then(found -> found.map(Plan::done).orElseGet(() -> insert(cell, inserted, deadline)));
+                .then(found -> found.map(Plan::<Action, Row>done).orElseGet(() -> insert(cell, inserted, deadline)));
     }
 
-    private Plan<Row> insert(NewCell cell, boolean again, Deadline deadline) {
+    private Plan<Action, Row> insert(NewCell cell, boolean again, Deadline deadline) {
         long timestamp = again ? rows.timestampAboveDelete(cell.key(), deadline) : HConstants.LATEST_TIMESTAMP;
         Version first = Version.stamp(new CellRecord(cell.withNewEpoch(), Receipts.NONE));
         return Rows.insert(first, timestamp).then(inserted -> {
-            Plan<Row> rest = findOrInsert(cell, again || inserted, deadline);
+            Plan<Action, Row> rest = findOrInsert(cell, again || inserted, deadline);
             return inserted && !again
-                    ? rest.mapFailure(
-                            e -> new OutcomeUnknownException("the new row was not read back: " + e.getMessage(), e))
+                    ? rest.recover(CountersException.class, e -> {
+                        throw new OutcomeUnknownException("the new row was not read back: " + e.getMessage(), e);
+                    })
                     : rest;
         });
     }
 
-    Plan<Outcome> apply(Change change) {
+    Plan<Action, Outcome> apply(Change change) {
         return apply(change, true);
     }
 
     /** One stale version costs a whole batch its saving, so while most are stale a batch begins with its reads. */
-    List<Plan<Outcome>> applyAll(List<Change> changes) {
+    Function<Change, Plan<Action, Outcome>> applyingMany() {
         boolean guess = staleShare < 0.5;
-        return changes.stream().map(change -> apply(change, guess)).toList();
+        return change -> apply(change, guess);
     }
 
-    private Plan<Outcome> apply(Change change, boolean guess) {
-        Version last = remembered.getIfPresent(change.key());
+    private Plan<Action, Outcome> apply(Change change, boolean guess) {
+        Version last = remembered.get(change.key());
         if (guess
                 && last != null
                 && change.condition().absentMarks().isEmpty()
@@ -87,7 +85,7 @@ final class Writer {
         return readAndApply(change, last);
     }
 
-    private Plan<Outcome> readAndApply(Change change, @Nullable Version untried) {
+    private Plan<Action, Outcome> readAndApply(Change change, @Nullable Version untried) {
         return readToWrite(change.key(), change.condition().absentMarks()).then(found -> {
             if (found.isEmpty()) {
                 return Plan.done(new Outcome.Gone());
@@ -109,8 +107,8 @@ final class Writer {
     }
 
     /** Answers true, once no cell of this epoch is under the key. */
-    Plan<Boolean> remove(String key, long epoch) {
-        remembered.invalidate(key);
+    Plan<Action, Boolean> remove(String key, long epoch) {
+        remembered.remove(key);
         return readToWrite(key, Set.of())
                 .then(found -> found.filter(row -> row.cell().epoch() == epoch)
                         .map(Rows::delete)
@@ -119,7 +117,7 @@ final class Writer {
     }
 
     // A bare number, put there by hand, can be put there again, and a late write that expects it would then apply.
-    private static Plan<Optional<Row>> readToWrite(String key, Set<String> marks) {
+    private static Plan<Action, Optional<Row>> readToWrite(String key, Set<String> marks) {
         return Rows.read(key, marks)
                 .then(found -> found.isEmpty()
                                 || Layout.isStamped(found.get().version().valueText())
@@ -127,13 +125,13 @@ final class Writer {
                         : Rows.restamp(found.get()).then(stamped -> readToWrite(key, marks)));
     }
 
-    private Plan<Boolean> swap(Version old, CellRecord.Write write, Change change) {
+    private Plan<Action, Boolean> swap(Version old, CellRecord.Write write, Change change) {
         Version next = Version.stamp(write.next());
         return Rows.replace(old, next, write.marks(), change.time()).map(swapped -> {
             if (swapped) {
                 remembered.put(change.key(), next);
             } else {
-                remembered.asMap().remove(change.key(), old);
+                remembered.remove(change.key(), old);
             }
             return swapped;
         });

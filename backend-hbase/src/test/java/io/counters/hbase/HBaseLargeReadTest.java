@@ -11,6 +11,7 @@ import io.counters.spi.CellRecord;
 import io.counters.spi.Page;
 import io.counters.spi.Receipts;
 import io.counters.spi.Store;
+import io.counters.support.Causes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +46,7 @@ class HBaseLargeReadTest {
                         .build()
                         .getAll(gets)
                         .join())
-                .matches(failure -> Failures.has(failure, MultiActionResultTooLarge.class));
+                .matches(failure -> Causes.has(failure, MultiActionResultTooLarge.class));
         Store store = HBaseStore.using(connection(), table);
 
         assertThat(store.read(cells.keySet(), soon())).isEqualTo(cells);

@@ -15,6 +15,7 @@ import io.counters.spi.Mark;
 import io.counters.spi.ReclaimScope;
 import io.counters.spi.Reclaimed;
 import io.counters.spi.Store;
+import io.counters.tck.LeftoverScope;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -111,17 +112,7 @@ class HBaseScansTest {
         deleteCellByHand("due");
         deleteCellByHand("early");
 
-        reclaim(new ReclaimScope() {
-            @Override
-            public boolean covers(String key, Optional<Cell> cell) {
-                return true;
-            }
-
-            @Override
-            public boolean coversLeftovers(String key, long epoch) {
-                return key.equals(due.key()) && epoch == due.epoch();
-            }
-        });
+        reclaim(new LeftoverScope(due.key(), due.epoch()));
 
         assertThat(dump(row("due"))).isEmpty();
         assertThat(dump(row("early"))).hasSize(1);

@@ -31,7 +31,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Consumer;
 import javax.sql.DataSource;
 
 /** Keeps cells in two tables of a SQLite file. A write returns once it is synced to the disk. Thread-safe. */
@@ -176,9 +175,8 @@ public final class SqliteStore implements Store {
     }
 
     @Override
-    public Page<Cell> readableCells(
-            String prefix, Optional<String> cursor, Consumer<DamagedRecord> onDamaged, Deadline deadline) {
-        return page(session -> Tables.cells(session, prefix, cursor.orElse(prefix)), onDamaged, deadline);
+    public Page<Cell> readableCells(String prefix, Optional<String> cursor, ScanListener listener, Deadline deadline) {
+        return page(session -> Tables.cells(session, prefix, cursor.orElse(prefix)), listener, deadline);
     }
 
     @Override
@@ -198,9 +196,9 @@ public final class SqliteStore implements Store {
         return page(session -> Tables.marksOfCell(session, from), DamagedRecord::raise, deadline);
     }
 
-    private <T> Page<T> page(Work<Scan<T>> query, Consumer<DamagedRecord> onDamaged, Deadline deadline) {
+    private <T> Page<T> page(Work<Scan<T>> query, ScanListener listener, Deadline deadline) {
         Scan<T> scan = database.read(deadline, Scan.empty(), query);
-        scan.damaged().forEach(onDamaged);
+        scan.damaged().forEach(listener::damaged);
         return new Page<>(scan.sound(), scan.next());
     }
 
@@ -234,7 +232,7 @@ public final class SqliteStore implements Store {
             ReclaimScope scope,
             Instant now,
             Optional<String> cursor,
-            Consumer<DamagedRecord> onDamaged,
+            ScanListener listener,
             Deadline deadline) {
         Place from = cursor.map(Place::ofCursor).orElse(Place.first(prefix));
         // Found in a read and deleted a few at a time, since a write holds up every other.
@@ -244,10 +242,10 @@ public final class SqliteStore implements Store {
                     .map(mark -> mark.place().key())
                     .distinct()
                     .count();
-            ScanListener.tell(onDamaged, page.sound().size() + (int) cells);
+            listener.read(page.sound().size() + (int) cells);
             return DeadMarks.among(page, scope, now, session);
         });
-        dead.damaged().forEach(onDamaged);
+        dead.damaged().forEach(listener::damaged);
         long removed = 0;
         for (int start = 0; start < dead.sound().size(); start += MARKS_PER_DELETION) {
             List<PlacedMark> some =
@@ -262,7 +260,7 @@ public final class SqliteStore implements Store {
                 return new Reclaimed(removed, Optional.of(some.get(0).place().cursor()));
             }
         }
-        ScanListener.tell(onDamaged, dead.sound().size());
+        listener.read(dead.sound().size());
         return new Reclaimed(removed, dead.next());
     }
 

@@ -10,7 +10,7 @@ import io.counters.StoreRejectedException;
  */
 public record DamagedRecord(String key, StoreRejectedException cause) {
     /** Throws the cause, for a scan that is to stop at the first such record. */
-    @SuppressWarnings("DoNotCallSuggester") // It is passed as the consumer of damaged records.
+    @SuppressWarnings("DoNotCallSuggester") // It is passed as the listener of a scan.
     public void raise() {
         throw cause;
     }

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 
 /**
  * Keeps cells, their marks and their receipts. Thread-safe, and may serve several clients at once.
@@ -107,11 +106,10 @@ public interface Store extends AutoCloseable {
     Page<Cell> cells(String prefix, Optional<String> cursor, Deadline deadline);
 
     /**
-     * As {@link #cells}, but a record that cannot be read goes to {@code onDamaged}, on the calling thread, and the
-     * listing carries on. The default stops at such a record, as {@link #cells} does.
+     * As {@link #cells}, but a record that cannot be read goes to the listener, and the listing carries on. The default
+     * stops at such a record, as {@link #cells} does.
      */
-    default Page<Cell> readableCells(
-            String prefix, Optional<String> cursor, Consumer<DamagedRecord> onDamaged, Deadline deadline) {
+    default Page<Cell> readableCells(String prefix, Optional<String> cursor, ScanListener listener, Deadline deadline) {
         return cells(prefix, cursor, deadline);
     }
 
@@ -137,16 +135,15 @@ public interface Store extends AutoCloseable {
 
     /**
      * As {@link #reclaim}, but it writes nothing for a key that the scope leaves out. A record that cannot be read goes
-     * to {@code onDamaged}, on the calling thread; all that belongs to it is left alone, and the scan carries on. The
-     * default is {@link #reclaim}, which is safe only on a store that does not replicate between sites. See also
-     * {@link ScanListener}.
+     * to the listener; all that belongs to it is left alone, and the scan carries on. The default is {@link #reclaim},
+     * which is safe only on a store that does not replicate between sites.
      */
     default Reclaimed reclaimWithin(
             String prefix,
             ReclaimScope scope,
             Instant now,
             Optional<String> cursor,
-            Consumer<DamagedRecord> onDamaged,
+            ScanListener listener,
             Deadline deadline) {
         return reclaim(prefix, now, cursor, deadline);
     }

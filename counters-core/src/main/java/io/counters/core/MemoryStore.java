@@ -25,7 +25,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -158,11 +157,11 @@ public final class MemoryStore implements Store {
             ReclaimScope scope,
             Instant now,
             Optional<String> cursor,
-            Consumer<DamagedRecord> onDamaged,
+            ScanListener listener,
             Deadline deadline) {
         Page<Entry> page = page(entries, prefix, cursor);
         // Marks cost nothing to read here, and a step takes all of a cell's, for which every other scan would wait.
-        ScanListener.tell(onDamaged, page.items().size());
+        listener.read(page.items().size());
         long removed = page.items().stream()
                 .filter(entry -> scope.covers(entry.record.cell().key(), Optional.of(entry.record.cell())))
                 .mapToLong(entry -> entry.purge(now))

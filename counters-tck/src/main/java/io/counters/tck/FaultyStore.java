@@ -6,7 +6,6 @@ import io.counters.Subscription;
 import io.counters.core.MemoryStore;
 import io.counters.spi.Cell;
 import io.counters.spi.Change;
-import io.counters.spi.DamagedRecord;
 import io.counters.spi.Deadline;
 import io.counters.spi.ItemResult;
 import io.counters.spi.Lookup;
@@ -16,6 +15,7 @@ import io.counters.spi.Outcome;
 import io.counters.spi.Page;
 import io.counters.spi.ReclaimScope;
 import io.counters.spi.Reclaimed;
+import io.counters.spi.ScanListener;
 import io.counters.spi.Snapshot;
 import io.counters.spi.Store;
 import java.time.Instant;
@@ -26,7 +26,6 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 
 /**
  * A store that fails on demand, for testing what an application does then. Thread-safe.
@@ -204,12 +203,11 @@ public final class FaultyStore implements Store {
     }
 
     @Override
-    public Page<Cell> readableCells(
-            String prefix, Optional<String> cursor, Consumer<DamagedRecord> onDamaged, Deadline deadline) {
+    public Page<Cell> readableCells(String prefix, Optional<String> cursor, ScanListener listener, Deadline deadline) {
         return network.send(
                 new Request(Request.Kind.READ, prefix),
                 deadline,
-                by -> store.readableCells(prefix, cursor, onDamaged, by));
+                by -> store.readableCells(prefix, cursor, listener, by));
     }
 
     @Override
@@ -244,12 +242,12 @@ public final class FaultyStore implements Store {
             ReclaimScope scope,
             Instant now,
             Optional<String> cursor,
-            Consumer<DamagedRecord> onDamaged,
+            ScanListener listener,
             Deadline deadline) {
         return network.send(
                 new Request(Request.Kind.RECLAIM, prefix),
                 deadline,
-                by -> store.reclaimWithin(prefix, scope, now, cursor, onDamaged, by));
+                by -> store.reclaimWithin(prefix, scope, now, cursor, listener, by));
     }
 
     @Override

@@ -3,6 +3,10 @@ package io.counters.manual;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.counters.spi.CellRecord;
+import io.counters.spi.Change;
+import io.counters.spi.Mark;
+import io.counters.spi.Store;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -10,6 +14,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -30,6 +36,7 @@ class ManualTest {
                     "io.counters.hbase.*",
                     "io.counters.spi.*",
                     "io.counters.sqlite.*",
+                    "io.counters.support.*",
                     "io.counters.tck.*",
                     "java.time.*",
                     "java.util.*",
@@ -58,6 +65,11 @@ class ManualTest {
             Map<String, Mark> storedMarks;
             abstract boolean compareAndSwap(CellRecord old, CellRecord next, List<Mark> marks);
             static class AcmeStore { static native Store connect(String address); }
+            static class AcmeClient {
+                static native CompletableFuture<AcmeClient> connectAsync();
+                native CompletableFuture<String> send(String request);
+                native void close();
+            }
             """;
 
     @TempDir

@@ -8,7 +8,6 @@ import io.counters.core.store.Keys;
 import io.counters.history.Violation;
 import io.counters.spi.Cell;
 import io.counters.spi.Change;
-import io.counters.spi.DamagedRecord;
 import io.counters.spi.Deadline;
 import io.counters.spi.ItemResult;
 import io.counters.spi.Lookup;
@@ -18,6 +17,7 @@ import io.counters.spi.Outcome;
 import io.counters.spi.Page;
 import io.counters.spi.ReclaimScope;
 import io.counters.spi.Reclaimed;
+import io.counters.spi.ScanListener;
 import io.counters.spi.Snapshot;
 import io.counters.spi.Store;
 import java.time.Instant;
@@ -323,10 +323,9 @@ final class Link implements Store {
     }
 
     @Override
-    public Page<Cell> readableCells(
-            String prefix, Optional<String> cursor, Consumer<DamagedRecord> onDamaged, Deadline deadline) {
+    public Page<Cell> readableCells(String prefix, Optional<String> cursor, ScanListener listener, Deadline deadline) {
         onListing.accept(prefix);
-        return send(() -> server.readableCells(prefix, cursor, onDamaged, deadline));
+        return send(() -> server.readableCells(prefix, cursor, listener, deadline));
     }
 
     @Override
@@ -357,9 +356,9 @@ final class Link implements Store {
             ReclaimScope scope,
             Instant now,
             Optional<String> cursor,
-            Consumer<DamagedRecord> onDamaged,
+            ScanListener listener,
             Deadline deadline) {
-        return send(() -> server.reclaimWithin(prefix, scope, now, cursor, onDamaged, deadline));
+        return send(() -> server.reclaimWithin(prefix, scope, now, cursor, listener, deadline));
     }
 
     @Override

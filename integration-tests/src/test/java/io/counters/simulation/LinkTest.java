@@ -8,6 +8,7 @@ import io.counters.spi.Deadline;
 import io.counters.spi.Page;
 import io.counters.spi.ReclaimScope;
 import io.counters.spi.Reclaimed;
+import io.counters.spi.ScanListener;
 import io.counters.spi.Store;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -18,7 +19,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -33,7 +33,7 @@ class LinkTest {
             entry(Instant.class, Instant.EPOCH),
             entry(Deadline.class, Deadline.after(Duration.ofDays(1))),
             entry(ReclaimScope.class, (ReclaimScope) (key, cell) -> false),
-            entry(Consumer.class, (Consumer<DamagedRecord>) DamagedRecord::raise),
+            entry(ScanListener.class, (ScanListener) DamagedRecord::raise),
             entry(Runnable.class, (Runnable) () -> {}),
             entry(Page.class, new Page<>(List.of(), Optional.of("next"))),
             entry(Reclaimed.class, new Reclaimed(7, Optional.empty())));

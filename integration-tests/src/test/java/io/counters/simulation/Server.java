@@ -29,7 +29,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 
 /** One site's store, at the far end of the network. It answers at once, and logs what it writes. */
 final class Server implements Store {
@@ -174,11 +173,11 @@ final class Server implements Store {
             ReclaimScope scope,
             Instant now,
             Optional<String> cursor,
-            Consumer<DamagedRecord> onDamaged,
+            ScanListener listener,
             Deadline deadline) {
         long removed = 0;
         List<MarkId> marks = records.marks(each -> each.key().startsWith(prefix));
-        ScanListener.tell(onDamaged, marks.size());
+        listener.read(marks.size());
         for (MarkId id : marks) {
             Mark mark = records.mark(id).orElseThrow();
             Optional<Cell> cell = records.cell(id.key());

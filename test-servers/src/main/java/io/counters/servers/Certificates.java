@@ -10,7 +10,8 @@ import java.util.List;
  * @param folder where the files are
  */
 public record Certificates(Path folder) {
-    static Certificates generate(Path folder) {
+    /** Writes the files into this folder. */
+    public static Certificates generate(Path folder) {
         String signed = " -CA ca.pem -CAkey ca.key -addext basicConstraints=critical,CA:FALSE";
         issue(folder, "ca", "/CN=counters-test-ca -addext basicConstraints=critical,CA:TRUE");
         issue(folder, "server", "/CN=server" + signed + " -addext subjectAltName=IP:" + Loopback.HOST);

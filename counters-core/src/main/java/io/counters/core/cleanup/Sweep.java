@@ -12,14 +12,13 @@ import io.counters.core.text.Subject;
 import io.counters.core.write.Engine;
 import io.counters.core.write.Operation;
 import io.counters.spi.Cell;
-import io.counters.spi.DamagedRecord;
 import io.counters.spi.Page;
 import io.counters.spi.ReclaimScope;
 import io.counters.spi.Reclaimed;
+import io.counters.spi.ScanListener;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
@@ -57,7 +56,7 @@ public record Sweep(Engine engine, Subject namespace, ShardedCounters sharded, L
     }
 
     /** Takes one step of the scan of marks. */
-    Reclaimed reclaim(Scan scan, Optional<String> cursor, Consumer<DamagedRecord> onDamaged) {
+    Reclaimed reclaim(Scan scan, Optional<String> cursor, ScanListener listener) {
         ReclaimScope unlessBeingCopied = new ReclaimScope() {
             @Override
             public boolean covers(String key, Optional<Cell> cell) {
@@ -69,7 +68,7 @@ public record Sweep(Engine engine, Subject namespace, ShardedCounters sharded, L
                 return scope.coversLeftovers(key, epoch);
             }
         };
-        return engine.listings().reclaim(OPERATION, scan.prefix(), unlessBeingCopied, cursor, onDamaged);
+        return engine.listings().reclaim(OPERATION, scan.prefix(), unlessBeingCopied, cursor, listener);
     }
 
     /** Returns the scans of a pass. Those of counters are of use only if the scope can cover one. */

@@ -223,7 +223,7 @@ final class Term {
         }
 
         @Override
-        public void accept(DamagedRecord record) {
+        public void damaged(DamagedRecord record) {
             records.incrementAndGet();
             shared.reports().damaged(record);
         }

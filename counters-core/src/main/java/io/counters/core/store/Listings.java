@@ -19,7 +19,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -30,7 +29,7 @@ public record Listings(Subject namespace, Requests requests, Calls calls, StoreH
     private static final Logger LOG = LoggerFactory.getLogger(Listings.class);
 
     private interface Step<T> {
-        T take(Store store, Consumer<DamagedRecord> onDamaged, Deadline deadline);
+        T take(Store store, ScanListener listener, Deadline deadline);
     }
 
     public Listings through(Calls view) {
@@ -50,43 +49,38 @@ public record Listings(Subject namespace, Requests requests, Calls calls, StoreH
                 });
     }
 
-    /** Returns one page of the cells under a prefix. {@code onDamaged} may be a {@link ScanListener}. */
-    public Page<Cell> page(
-            String operation, String prefix, Optional<String> cursor, Consumer<DamagedRecord> onDamaged) {
+    /** Returns one page of the cells under a prefix. */
+    public Page<Cell> page(String operation, String prefix, Optional<String> cursor, ScanListener listener) {
         return step(
                 operation,
                 "cells",
-                onDamaged,
-                (store, listener, deadline) -> store.readableCells(prefix, cursor, listener, deadline));
+                listener,
+                (store, ofAttempt, deadline) -> store.readableCells(prefix, cursor, ofAttempt, deadline));
     }
 
     /** Has the store take one step in dropping the expired and orphaned marks under a prefix. */
     public Reclaimed reclaim(
-            String operation,
-            String prefix,
-            ReclaimScope scope,
-            Optional<String> cursor,
-            Consumer<DamagedRecord> onDamaged) {
+            String operation, String prefix, ReclaimScope scope, Optional<String> cursor, ScanListener listener) {
         Instant now = context.now();
         return step(
                 operation,
                 "reclaim",
-                onDamaged,
-                (store, listener, deadline) -> store.reclaimWithin(prefix, scope, now, cursor, listener, deadline));
+                listener,
+                (store, ofAttempt, deadline) -> store.reclaimWithin(prefix, scope, now, cursor, ofAttempt, deadline));
     }
 
     /** A damaged record is reported once, however many attempts met it. Each attempt's reads count. */
-    private <T> T step(String operation, String request, Consumer<DamagedRecord> onDamaged, Step<T> step) {
+    private <T> T step(String operation, String request, ScanListener listener, Step<T> step) {
         List<DamagedRecord> damaged = new ArrayList<>();
-        ScanListener listener = new ScanListener() {
+        ScanListener ofAttempt = new ScanListener() {
             @Override
-            public void accept(DamagedRecord record) {
+            public void damaged(DamagedRecord record) {
                 damaged.add(record);
             }
 
             @Override
             public void read(int records) {
-                ScanListener.tell(onDamaged, records);
+                listener.read(records);
             }
         };
         T answer = calls.blocking(
@@ -94,9 +88,9 @@ public record Listings(Subject namespace, Requests requests, Calls calls, StoreH
                 operation,
                 call -> requests.retry(call, request, (store, deadline) -> {
                     damaged.clear();
-                    return step.take(store, listener, deadline);
+                    return step.take(store, ofAttempt, deadline);
                 }));
-        damaged.forEach(onDamaged);
+        damaged.forEach(listener::damaged);
         return answer;
     }
 

@@ -1,0 +1,57 @@
+package io.counters.support;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.counters.StoreUnavailableException;
+import io.counters.spi.Deadline;
+import io.counters.spi.Reclaimed;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+
+class LeftoversTest {
+    private static final StoreUnavailableException OUTAGE = new StoreUnavailableException("down");
+
+    private final Deadline ample = Deadline.after(Duration.ofDays(1));
+    private final List<Optional<String>> cursors = new ArrayList<>();
+
+    @Test
+    void pagesAreRemovedUntilTheLast() {
+        assertThat(Leftovers.remove(true, this::ofThreePages, ample)).isTrue();
+        assertThat(cursors).containsExactly(Optional.empty(), Optional.of("1"), Optional.of("2"));
+    }
+
+    @Test
+    void withNoTimeLeftTheRestIsForAnotherCall() {
+        assertThat(Leftovers.remove(true, this::ofThreePages, Deadline.after(Duration.ZERO)))
+                .isFalse();
+        assertThat(cursors).hasSize(1);
+    }
+
+    @Test
+    void aFailureIsThrownOnlyIfNothingWasWritten() {
+        assertThatThrownBy(() -> Leftovers.remove(false, failingAfter(0), ample))
+                .isSameAs(OUTAGE);
+        assertThat(Leftovers.remove(true, failingAfter(0), ample)).isFalse();
+        assertThat(Leftovers.remove(false, failingAfter(1), ample)).isFalse();
+    }
+
+    private Reclaimed ofThreePages(Optional<String> cursor) {
+        cursors.add(cursor);
+        return new Reclaimed(
+                10, Optional.of(cursors.size()).filter(page -> page < 3).map(String::valueOf));
+    }
+
+    private static Function<Optional<String>, Reclaimed> failingAfter(int removed) {
+        return cursor -> {
+            if (cursor.isPresent()) {
+                throw OUTAGE;
+            }
+            return new Reclaimed(removed, Optional.of("next"));
+        };
+    }
+}
