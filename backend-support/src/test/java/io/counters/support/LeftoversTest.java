@@ -14,7 +14,7 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class LeftoversTest {
-    private static final StoreUnavailableException OUTAGE = new StoreUnavailableException("down");
+    private final StoreUnavailableException outage = new StoreUnavailableException("down");
 
     private final Deadline ample = Deadline.after(Duration.ofDays(1));
     private final List<Optional<String>> cursors = new ArrayList<>();
@@ -35,7 +35,7 @@ class LeftoversTest {
     @Test
     void aFailureIsThrownOnlyIfNothingWasWritten() {
         assertThatThrownBy(() -> Leftovers.remove(false, failingAfter(0), ample))
-                .isSameAs(OUTAGE);
+                .isSameAs(outage);
         assertThat(Leftovers.remove(true, failingAfter(0), ample)).isFalse();
         assertThat(Leftovers.remove(false, failingAfter(1), ample)).isFalse();
     }
@@ -46,10 +46,10 @@ class LeftoversTest {
                 10, Optional.of(cursors.size()).filter(page -> page < 3).map(String::valueOf));
     }
 
-    private static Function<Optional<String>, Reclaimed> failingAfter(int removed) {
+    private Function<Optional<String>, Reclaimed> failingAfter(int removed) {
         return cursor -> {
             if (cursor.isPresent()) {
-                throw OUTAGE;
+                throw outage;
             }
             return new Reclaimed(removed, Optional.of("next"));
         };

@@ -13,7 +13,7 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class PlanTest {
-    private static final StoreRejectedException REJECTED = new StoreRejectedException("no");
+    private final StoreRejectedException rejected = new StoreRejectedException("no");
 
     private final List<List<String>> rounds = new ArrayList<>();
 
@@ -32,7 +32,7 @@ class PlanTest {
             case "long" -> ask("l1").then(any -> ask("l2")).then(any -> ask("l3"));
             case "known" -> Plan.done("known");
             case "failing" -> ask("f1").then(any -> failAfter("f2"));
-            default -> throw REJECTED;
+            default -> throw rejected;
         };
 
         List<ItemResult<String>> results =
@@ -41,9 +41,9 @@ class PlanTest {
         assertThat(results)
                 .containsExactly(
                         new ItemResult.Answered<>("l3"),
-                        new ItemResult.Failed<>(REJECTED),
+                        new ItemResult.Failed<>(rejected),
                         new ItemResult.Answered<>("known"),
-                        new ItemResult.Failed<>(REJECTED));
+                        new ItemResult.Failed<>(rejected));
         assertThat(rounds).isEqualTo(List.of(List.of("l1", "f1"), List.of("l2", "f2"), List.of("l3")));
     }
 
@@ -56,20 +56,20 @@ class PlanTest {
         assertThatThrownBy(() -> failAfter("a")
                         .recover(OutcomeUnknownException.class, e -> "saved")
                         .run(rounds::add))
-                .isSameAs(REJECTED);
+                .isSameAs(rejected);
         assertThatThrownBy(() -> ask("a").recover(CountersException.class, e -> "saved")
                         .then(any -> failAfter("b"))
                         .run(rounds::add))
-                .isSameAs(REJECTED);
+                .isSameAs(rejected);
     }
 
     private static Plan<String, String> ask(String request) {
         return Plan.after(request, () -> Plan.done(request));
     }
 
-    private static Plan<String, String> failAfter(String request) {
+    private Plan<String, String> failAfter(String request) {
         return Plan.after(request, () -> {
-            throw REJECTED;
+            throw rejected;
         });
     }
 }
