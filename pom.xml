@@ -41,6 +41,8 @@
     <module>backend-datastore</module>
     <module>backend-etcd</module>
     <module>backend-aerospike</module>
+    <module>backend-jdbc</module>
+    <module>backend-postgresql</module>
     <module>backend-sqlite</module>
     <module>integration-tests</module>
     <module>counters-cli</module>
@@ -91,7 +93,17 @@
       </dependency>
       <dependency>
         <groupId>io.counters</groupId>
+        <artifactId>backend-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.counters</groupId>
         <artifactId>backend-sqlite</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.counters</groupId>
+        <artifactId>backend-postgresql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -19,6 +19,10 @@
       <artifactId>counters-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.counters</groupId>
+      <artifactId>backend-jdbc</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
       <version>3.54.1.0</version>

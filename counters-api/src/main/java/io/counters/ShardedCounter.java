@@ -44,6 +44,16 @@ public interface ShardedCounter {
     void addWithin(StoreTransaction transaction, long delta);
 
     /**
+     * As {@link #addWithin(StoreTransaction, long)}, once per key. The key commits or rolls back with the add, and is
+     * one with the keys of {@link #add(long, String)}.
+     *
+     * @return false if this key was counted before
+     * @throws IllegalArgumentException if the key was used with another delta
+     * @throws UnsupportedOperationException if the store's transactions take no keys, as on Datastore
+     */
+    boolean addWithin(StoreTransaction transaction, long delta, String idempotencyKey);
+
+    /**
      * Returns a total that includes every add acknowledged before this call began, and none begun after it ended. It
      * is not a snapshot. An absent counter sums to zero. Costs two or three round trips.
      *

@@ -4,12 +4,18 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.counters.CountersException;
 import io.counters.StoreUnavailableException;
+import io.counters.jdbc.Connector;
+import io.counters.jdbc.Session;
+import io.counters.jdbc.Sessions;
 import io.counters.spi.Deadline;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs transactions by a deadline. Thread-safe.
@@ -22,9 +28,14 @@ final class Database implements AutoCloseable {
     private static final long PAUSE_NANOS = Duration.ofMillis(1).toNanos();
     private static final long TURN_NANOS = Duration.ofMillis(40).toNanos();
 
+    private static final int READERS = 4;
+
+    /** One for each reader, and the writer's. */
+    private static final int CONNECTIONS = READERS + 1;
+
     private final Sessions sessions;
-    private final Semaphore readers = new Semaphore(4, true);
-    private volatile boolean closed;
+    private final @Nullable DatabaseFile file;
+    private final Semaphore readers = new Semaphore(READERS, true);
     private long turnBegan = System.nanoTime();
     private long lastWriteEnded = turnBegan;
 
@@ -34,17 +45,31 @@ final class Database implements AutoCloseable {
     }
 
     private interface Attempt<T> {
-        T run() throws SQLException;
+        T run() throws SQLException, InterruptedException;
     }
 
-    Database(Sessions sessions) {
+    private Database(Sessions sessions, @Nullable DatabaseFile file) {
         this.sessions = sessions;
+        this.file = file;
     }
 
-    /** Returns whether nothing has been written yet, without creating the file or its tables. */
-    boolean isBlank(Deadline deadline) {
+    static Database at(Path path) {
+        DatabaseFile file = new DatabaseFile(path);
+        return new Database(Sessions.kept(file, CONNECTIONS), file);
+    }
+
+    static Database using(DataSource source) {
+        Connector borrower = new Connector("counters-sqlite-borrower", 2, source::getConnection);
+        return new Database(Sessions.borrowed(borrower, CONNECTIONS), null);
+    }
+
+    /**
+     * Returns whether nothing has been written yet, without creating the file or its tables. The application's database
+     * never counts as blank, so that a first read, such as a health check's, shows whether it will do.
+     */
+    private boolean isBlank(Deadline deadline) {
         try {
-            return untilNotBusy(deadline, () -> sessions.areBlank(deadline));
+            return untilNotBusy(deadline, () -> file != null && file.isBlank(sessions, deadline));
         } catch (SQLException e) {
             throw Failures.translate(e, false);
         } catch (InterruptedException e) {
@@ -88,7 +113,6 @@ final class Database implements AutoCloseable {
         Session session = null;
         boolean committing = false;
         try {
-            checkOpen();
             session = sessions.take(deadline);
             begin(session, writes, deadline);
             T result = work.run(session);
@@ -103,14 +127,14 @@ final class Database implements AutoCloseable {
             throw interrupted(e);
         } finally {
             if (session != null) {
-                session.abort();
+                abort(session);
             }
         }
     }
 
     private void begin(Session session, boolean writes, Deadline deadline) throws SQLException, InterruptedException {
         untilNotBusy(deadline, () -> {
-            session.setUp();
+            session.setUp("SQLite", Pragmas::setUp);
             return session.update(writes ? "BEGIN IMMEDIATE" : "BEGIN");
         });
     }
@@ -118,7 +142,7 @@ final class Database implements AutoCloseable {
     private <T> T untilNotBusy(Deadline deadline, Attempt<T> attempt) throws SQLException, InterruptedException {
         long began = System.nanoTime();
         while (true) {
-            checkOpen();
+            sessions.requireOpen();
             try {
                 return attempt.run();
             } catch (SQLException e) {
@@ -135,10 +159,10 @@ final class Database implements AutoCloseable {
         }
     }
 
-    private void checkOpen() {
-        if (closed) {
-            throw Failures.closed();
-        }
+    /** After a failure the driver may have discarded a prepared statement, so the session is not used again. */
+    private void abort(Session session) {
+        session.onClose(() -> session.once("ROLLBACK"));
+        sessions.discard(session);
     }
 
     private static CountersException interrupted(InterruptedException e) {
@@ -148,7 +172,6 @@ final class Database implements AutoCloseable {
 
     @Override
     public void close() {
-        closed = true;
         sessions.close();
     }
 }

@@ -4,17 +4,14 @@ import io.counters.CountersException;
 import io.counters.OutcomeUnknownException;
 import io.counters.StoreRejectedException;
 import io.counters.StoreUnavailableException;
+import io.counters.support.Causes;
 import java.sql.SQLException;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.sqlite.NativeLibraryNotFoundException;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 
 /** Says what a failure of the driver or of a pool means for the caller. */
 final class Failures {
-    private static final int MAX_CAUSES = 20;
-
     private Failures() {}
 
     static CountersException translate(SQLException e, boolean committing) {
@@ -23,7 +20,7 @@ final class Failures {
         if (committing && code != SQLiteErrorCode.SQLITE_FULL) {
             return new OutcomeUnknownException("the commit failed: " + e.getMessage(), e);
         }
-        if (causes(e).anyMatch(Failures::lacksNativeLibrary)) {
+        if (Causes.of(e).anyMatch(Failures::lacksNativeLibrary)) {
             return noNativeLibrary(e);
         }
         if (e instanceof SQLiteException failure && failure.getResultCode() == SQLiteErrorCode.SQLITE_IOERR_SHMSIZE) {
@@ -46,32 +43,11 @@ final class Failures {
         };
     }
 
-    /** A pool throws {@link SQLException} when it has no connection now, and anything else when it cannot start. */
-    static CountersException ofDataSource(Throwable thrown) {
-        if (causes(thrown).anyMatch(cause -> String.valueOf(cause.getMessage()).startsWith("No suitable driver"))) {
-            return new StoreRejectedException(
-                    "no JDBC driver takes the DataSource's URL; check its URL, which starts with jdbc:sqlite:", thrown);
-        }
-        if (thrown instanceof SQLException e) {
-            return translate(e, false);
-        }
-        if (causes(thrown).anyMatch(cause -> cause instanceof SQLiteException || lacksNativeLibrary(cause))) {
-            return translate(new SQLException(thrown), false);
-        }
-        // Not its message, which may hold a JDBC URL with a password.
-        return new StoreRejectedException(
-                "the DataSource threw " + thrown.getClass().getName() + "; check its URL and driver", thrown);
-    }
-
     static StoreRejectedException noNativeLibrary(Throwable cause) {
         return new StoreRejectedException(
                 "sqlite-jdbc cannot load its native library; set -Dorg.sqlite.tmpdir to a folder that is writable and"
                         + " not mounted noexec, and restart",
                 cause);
-    }
-
-    static StoreRejectedException closed() {
-        return new StoreRejectedException("the store is closed");
     }
 
     static boolean isBusy(SQLException e) {
@@ -84,14 +60,10 @@ final class Failures {
     }
 
     private static SQLiteErrorCode primaryCode(SQLException e) {
-        return causes(e)
+        return Causes.of(e)
                 .filter(SQLiteException.class::isInstance)
                 .map(cause -> SQLiteErrorCode.getErrorCode(((SQLiteException) cause).getErrorCode() & 0xff))
                 .findFirst()
                 .orElse(SQLiteErrorCode.UNKNOWN_ERROR);
-    }
-
-    private static Stream<Throwable> causes(Throwable thrown) {
-        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).limit(MAX_CAUSES);
     }
 }

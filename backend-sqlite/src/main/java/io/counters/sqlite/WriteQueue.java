@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.counters.OutcomeUnknownException;
 import io.counters.StoreRejectedException;
 import io.counters.StoreUnavailableException;
+import io.counters.jdbc.Session;
 import io.counters.spi.Deadline;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -9,6 +9,7 @@ import io.counters.Counters;
 import io.counters.StoreRejectedException;
 import io.counters.StoreUnavailableException;
 import io.counters.core.DistributedCounters;
+import io.counters.jdbc.Session;
 import io.counters.spi.Deadline;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -66,7 +67,7 @@ class SqliteDataSourceTest {
     void aCommitIsSyncedWhateverThePoolsSetting() throws SQLException {
         pool.addDataSourceProperty("synchronous", "OFF");
         try (Session session = new Session(pool.getConnection())) {
-            session.setUp();
+            session.setUp("SQLite", Pragmas::setUp);
             assertThat(session.query("PRAGMA synchronous").get(0).number(0)).isEqualTo(2);
         }
     }

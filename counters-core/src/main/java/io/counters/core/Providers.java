@@ -9,7 +9,6 @@ import io.counters.spi.StoreUri;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -25,11 +24,13 @@ final class Providers {
     private static final Map<String, String> ARTIFACTS = Map.of(
             "memory", "counters-core",
             "sqlite", "backend-sqlite",
+            "postgresql", "backend-postgresql",
             "etcd", "backend-etcd",
             "aerospike", "backend-aerospike",
             "hbase", "backend-hbase",
             "datastore", "backend-datastore");
-    private static final Set<String> SERVERS = Set.of("etcd", "aerospike", "hbase", "datastore", "memcached");
+    private static final Set<String> SERVERS =
+            Set.of("postgresql", "etcd", "aerospike", "hbase", "datastore", "memcached");
     private static final String CUT_PASSWORD =
             "The URI has an @ after its host. If that ends a user and password, write"
                     + " / in them as %2F and ? as %3F, or give the password apart, as in COUNTERS_PASSWORD";
@@ -39,8 +40,8 @@ final class Providers {
     /** {@code options} take the place of the URI's own. */
     static Store store(StoreUri given, Map<String, String> options) {
         Map<String, StoreProvider> installed = installed(StoreProvider.class, StoreProvider::scheme);
-        // An application's own provider of JDBC URLs keeps them all.
-        StoreUri typed = installed.containsKey("jdbc") ? given : withoutJdbc(given);
+        // An application's own provider of JDBC URLs, or of the other spelling, keeps them all.
+        StoreUri typed = installed.containsKey(given.scheme()) ? given : respelt(given);
         checkPath(typed);
         StoreProvider provider = find(installed, typed.scheme(), ARTIFACTS);
         Set<String> known = new TreeSet<>(provider.options());
@@ -72,13 +73,18 @@ final class Providers {
         return provider.open(file.isPresent() ? uri.withOption(PASSWORD, readPassword(file.get())) : uri);
     }
 
-    /** Reads {@code jdbc:sqlite:PATH}, which people copy from their application's settings, as {@code sqlite:PATH}. */
-    private static StoreUri withoutJdbc(StoreUri typed) {
-        if (!typed.scheme().equals("jdbc")
-                || !typed.path().toLowerCase(Locale.ROOT).startsWith("sqlite:")) {
-            return typed;
+    /** Reads what people copy from their application's settings: {@code postgres:}, and JDBC URLs. */
+    private static StoreUri respelt(StoreUri typed) {
+        if (typed.scheme().equals("postgres")) {
+            return withOptionsOf(typed, "postgresql://" + typed.authority() + typed.path());
         }
-        StoreUri uri = StoreUri.parse(typed.path());
+        return typed.scheme().equals("jdbc") && typed.path().matches("(?is)(sqlite|postgresql):.*")
+                ? withOptionsOf(typed, typed.path())
+                : typed;
+    }
+
+    private static StoreUri withOptionsOf(StoreUri typed, String address) {
+        StoreUri uri = StoreUri.parse(address);
         for (String name : typed.optionNames()) {
             uri = uri.withOption(name, typed.option(name).orElseThrow());
         }

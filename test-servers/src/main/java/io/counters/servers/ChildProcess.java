@@ -10,11 +10,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionTimeoutException;
 
 /** One process of a server. It dies with this JVM, even if the JVM is killed. */
-final class ChildProcess {
+class ChildProcess {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
     private static final int TAIL_LINES = 40;
 
@@ -52,6 +54,20 @@ final class ChildProcess {
 
     void kill() {
         process.destroyForcibly().onExit().join();
+    }
+
+    /** Ends the process for good. */
+    void stop() {
+        kill();
+    }
+
+    /** Gives a process that was told to end ten seconds to do so. */
+    void awaitEnd() {
+        process.onExit().completeOnTimeout(process, 10, TimeUnit.SECONDS).join();
+    }
+
+    Stream<ProcessHandle> children() {
+        return isAlive() ? process.children() : Stream.empty();
     }
 
     void startIfDead() {

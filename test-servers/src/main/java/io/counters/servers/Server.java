@@ -160,7 +160,7 @@ public abstract class Server implements AutoCloseable {
 
     @Override
     public final synchronized void close() {
-        processes.forEach(ChildProcess::kill);
+        processes.forEach(ChildProcess::stop);
         while (!cleanUps.isEmpty()) {
             cleanUps.pop().run();
         }
@@ -176,6 +176,10 @@ public abstract class Server implements AutoCloseable {
                 Stream.generate(Loopback::reservePort).limit(count).toList();
         cleanUps.push(() -> ports.forEach(Loopback::releasePort));
         return ports;
+    }
+
+    final void onClose(Runnable cleanUp) {
+        cleanUps.push(cleanUp);
     }
 
     final void spawn(String name, List<String> command) {

@@ -8,14 +8,8 @@ import io.counters.core.write.Engine;
 import io.counters.core.write.IfAbsent;
 import io.counters.core.write.KeyedAdd;
 import io.counters.core.write.Operation;
-import io.counters.spi.Cell;
-import io.counters.spi.Effect;
-import io.counters.spi.StoreTransaction;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -62,46 +56,6 @@ final class Adds {
                 return add(call, options, delta, keyed, began);
             });
         });
-    }
-
-    /** The transaction reads the head too, so it needs none of the care that opening a shard takes outside one. */
-    void addWithin(StoreTransaction transaction, Call call, ShardedCounterOptions options, long delta) {
-        Instant now = engine.context().now();
-        String name = call.subject().name();
-        String headKey = Head.key(engine.keys(), name);
-        Optional<Cell> stored = transaction.read(headKey);
-        Optional<Head> expired = stored.map(Head::of).filter(found -> found.hasExpired(now));
-        expired.ifPresent(old -> sealWithin(transaction, name, old, now));
-        Cell headCell =
-                stored.filter(cell -> expired.isEmpty()).orElseGet(Head.blank(headKey, options, now)::withNewEpoch);
-        Head head = Head.of(headCell);
-        routes.requireAvailable(call, head);
-        int index = Math.floorMod(transaction.affinity(), head.shards());
-        String key = head.shardKey(engine.keys(), name, index);
-        Cell shard = transaction.read(key).orElseGet(Shard.blank(key, head, now)::withNewEpoch);
-        if (delta > 0 ? shard.value() > Long.MAX_VALUE - delta : shard.value() < Long.MIN_VALUE - delta) {
-            throw Shard.overflow(call, delta);
-        }
-        if (index >= head.opened()) {
-            write(transaction, headCell, 0, Map.ofEntries(head.covering(index)), now);
-        }
-        write(transaction, shard, delta, Map.of(), now);
-    }
-
-    /** The new head replaces the expired one in the same commit. The old shards are left to clean-up. */
-    private void sealWithin(StoreTransaction transaction, String name, Head expired, Instant now) {
-        for (String key : expired.shardKeys(engine.keys(), name)) {
-            transaction
-                    .read(key)
-                    .ifPresent(shard -> write(transaction, shard, 0, Shard.sealed(expired.term() + 1), now));
-        }
-    }
-
-    private void write(
-            StoreTransaction transaction, Cell cell, long delta, Map<String, String> attributes, Instant now) {
-        Map<String, String> stamped = new HashMap<>(attributes);
-        stamped.putAll(engine.site().stampFor(cell.key()));
-        transaction.write(new Effect(false, delta, stamped, List.of(), Optional.empty()).applyTo(cell, now));
     }
 
     private final class Add implements Operation<Verdict> {

@@ -68,8 +68,18 @@ record ShardedHandle(
 
     @Override
     public void addWithin(StoreTransaction transaction, long delta) {
+        joined(transaction).add(delta, null);
+    }
+
+    @Override
+    public boolean addWithin(StoreTransaction transaction, long delta, String idempotencyKey) {
+        return joined(transaction).add(delta, new KeyedAdd(idempotencyKey, delta, options.keyRetention()));
+    }
+
+    private JoinedAdd joined(StoreTransaction transaction) {
         engine.calls().checkOpen();
-        adds.addWithin(transaction, engine.calls().background(subject), options, delta);
+        Instant now = engine.context().now();
+        return new JoinedAdd(engine, routes, transaction, engine.calls().background(subject), options, now);
     }
 
     @Override

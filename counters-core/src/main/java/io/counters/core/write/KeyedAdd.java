@@ -14,7 +14,11 @@ public record KeyedAdd(String key, long delta, Duration retention) {
 
     /** Returns whether an add with this key was made before, which must have added the same. */
     public boolean isRepeat(Draft draft, Call call) {
-        OptionalLong earlier = draft.markedDelta(key);
+        return isRepeat(draft.markedDelta(key), call);
+    }
+
+    /** As {@link #isRepeat(Draft, Call)}, given the delta of the key's unexpired mark. */
+    public boolean isRepeat(OptionalLong earlier, Call call) {
         if (earlier.isPresent() && earlier.getAsLong() != delta) {
             throw new IllegalArgumentException(call.describe("the idempotency key " + Text.quoted(key)
                     + " was used to add " + earlier.getAsLong() + ", not " + delta + "; give each add its own key"));

@@ -1,26 +1,30 @@
 package io.counters.sqlite;
 
-import io.counters.StoreRejectedException;
+import static io.counters.jdbc.Tables.PAGE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.counters.jdbc.Place;
+import io.counters.jdbc.Row;
+import io.counters.jdbc.Rows;
+import io.counters.jdbc.Session;
+import io.counters.jdbc.StoredMark;
+import io.counters.jdbc.Tables.Found;
 import io.counters.spi.Cell;
 import io.counters.spi.CellRecord;
+import io.counters.spi.Lookup;
 import io.counters.spi.Mark;
 import io.counters.spi.Receipts;
 import io.counters.spi.StoredFormat;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The stored layout, and every statement on it. */
-final class Tables {
-    static final int PAGE = 1_000;
-
+final class Statements {
     // A cell's receipts are in its row and only its key is indexed, so that a plain add writes one page.
     static final List<String> SCHEMA = List.of("""
             CREATE TABLE IF NOT EXISTS counters_cells (
@@ -49,53 +53,42 @@ final class Tables {
     /** Takes a prefix's {@link #end}. A blob sorts after every text. */
     private static final String BEFORE_END = " AND key < coalesce(?, x'')";
 
-    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+    private Statements() {}
 
-    /** Where a mark is stored. */
-    record Place(String key, long epoch, String name) {
-        static Place first(String key) {
-            return new Place(key, Long.MIN_VALUE, "");
-        }
-
-        static Place ofCursor(String cursor) {
-            String[] parts = cursor.split(" ", 3);
-            int keyLength = Integer.parseInt(parts[1]);
-            return new Place(parts[2].substring(0, keyLength), Long.parseLong(parts[0]), parts[2].substring(keyLength));
-        }
-
-        String cursor() {
-            return epoch + " " + key.length() + " " + key + name;
-        }
-    }
-
-    record PlacedMark(Place place, Mark mark) {}
-
-    private Tables() {}
-
-    static boolean exist(Session session) throws SQLException {
+    static boolean tablesExist(Session session) throws SQLException {
         return !session.query("SELECT 1 FROM sqlite_master WHERE name IN ('counters_cells', 'counters_marks')")
                 .isEmpty();
     }
 
     static Optional<Cell> cell(Session session, String key) throws SQLException {
+        return cellRow(session, key).map(Rows::cell);
+    }
+
+    private static Optional<Row> cellRow(Session session, String key) throws SQLException {
         return session.query("SELECT " + CELL + " FROM counters_cells WHERE key = ?", key).stream()
-                .findAny()
-                .map(Tables::toCell);
+                .findAny();
+    }
+
+    static Optional<Found> find(Session session, Lookup lookup) throws SQLException {
+        Row row = cellRow(session, lookup.key()).orElse(null);
+        if (row == null) {
+            return Optional.empty();
+        }
+        return Optional.of(new Found(
+                row, lookup.marks().isEmpty() ? List.of() : marksNamed(session, Rows.cell(row), lookup.marks())));
     }
 
     static Optional<CellRecord> cellRecord(Session session, String key) throws SQLException {
         return session.query("SELECT " + CELL + ", receipts FROM counters_cells WHERE key = ?", key).stream()
                 .findAny()
                 .map(row -> new CellRecord(
-                        toCell(row), decode(() -> whereIsCell(row), () -> StoredFormat.parseReceipts(row.text(8)))));
+                        Rows.cell(row), Rows.inCell(row, () -> StoredFormat.parseReceipts(row.text(8)))));
     }
 
-    /** Returns a page of the prefix's cells, in order, starting at the key {@code from}. */
-    static Scan<Cell> cells(Session session, String prefix, String from) throws SQLException {
+    static List<Row> cellsUnder(Session session, String prefix, String from) throws SQLException {
         String sql =
                 "SELECT " + CELL + " FROM counters_cells WHERE key >= ?" + BEFORE_END + " ORDER BY key LIMIT " + PAGE;
-        return Scan.of(
-                within(prefix, session.query(sql, from, end(prefix))), Tables::toCell, last -> after(last.text(0)));
+        return within(prefix, session.query(sql, from, end(prefix)));
     }
 
     static void insert(Session session, Cell cell) throws SQLException {
@@ -144,50 +137,34 @@ final class Tables {
         return !session.query(sql, cell.key(), cell.epoch()).isEmpty();
     }
 
-    static Map<String, Mark> marksNamed(Session session, Cell cell, Set<String> names) throws SQLException {
+    static List<Row> marksNamed(Session session, Cell cell, Set<String> names) throws SQLException {
         String sql = "SELECT " + MARK + " FROM counters_marks WHERE key = ? AND epoch = ? AND name = ?";
-        Map<String, Mark> marks = new HashMap<>();
+        List<Row> marks = new ArrayList<>();
         for (String name : names) {
-            session.query(sql, cell.key(), cell.epoch(), name).forEach(row -> marks.put(name, toMark(row)));
+            marks.addAll(session.query(sql, cell.key(), cell.epoch(), name));
         }
         return marks;
     }
 
-    /** Returns a page of one incarnation's marks, in order. */
-    static Scan<Mark> marksOfCell(Session session, Place from) throws SQLException {
+    static List<Row> marksOfCell(Session session, Place from) throws SQLException {
         String sql = "SELECT " + MARK + " FROM counters_marks WHERE key = ? AND epoch = ? AND name >= ?"
                 + " ORDER BY name LIMIT " + PAGE;
-        List<Row> rows = session.query(sql, from.key(), from.epoch(), from.name());
-        return Scan.of(rows, Tables::toMark, last -> after(toMark(last).name()));
+        return session.query(sql, text(from.key()), from.epoch(), text(from.name()));
     }
 
-    /** Returns a page of the marks under the prefix's keys, in order. */
-    static Scan<PlacedMark> marksUnder(Session session, String prefix, Place from) throws SQLException {
+    static List<Row> marksUnder(Session session, String prefix, Place from) throws SQLException {
         String sql = "SELECT " + MARK + " FROM counters_marks WHERE (key, epoch, name) >= (?, ?, ?)" + BEFORE_END
                 + " ORDER BY key, epoch, name LIMIT " + PAGE;
-        List<Row> rows = within(prefix, session.query(sql, from.key(), from.epoch(), from.name(), end(prefix)));
-        return Scan.of(rows, Tables::toPlacedMark, last -> placeAfter(last).cursor());
-    }
-
-    /** A cursor cannot hold a damaged epoch or name, so after such a row the scan goes on at the next key. */
-    private static Place placeAfter(Row mark) {
-        return mark.isNumber(1) && mark.isText(2)
-                ? new Place(mark.text(0), mark.number(1), after(mark.text(2)))
-                : Place.first(after(mark.text(0)));
-    }
-
-    /** Returns the least text that sorts after this one. */
-    private static String after(String text) {
-        return text + '\0';
+        return within(prefix, session.query(sql, text(from.key()), from.epoch(), text(from.name()), end(prefix)));
     }
 
     /** Deletes a mark, unless it has been written anew since it was read, and returns how many went. */
-    static int deleteMark(Session session, PlacedMark read) throws SQLException {
-        Place place = read.place();
+    static int deleteMark(Session session, StoredMark read) throws SQLException {
         String where = " FROM counters_marks WHERE key = ? AND epoch = ? AND name = ?";
-        List<Row> rows = session.query("SELECT " + MARK + where, place.key(), place.epoch(), place.name());
-        return rows.stream().map(Tables::toMark).anyMatch(read.mark()::equals)
-                ? session.update("DELETE" + where, place.key(), place.epoch(), place.name())
+        String name = read.mark().name();
+        List<Row> rows = session.query("SELECT " + MARK + where, read.key(), read.epoch(), name);
+        return rows.stream().map(Rows::mark).anyMatch(read::equals)
+                ? session.update("DELETE" + where, read.key(), read.epoch(), name)
                 : 0;
     }
 
@@ -210,52 +187,7 @@ final class Tables {
                 .toList();
     }
 
-    private static Cell toCell(Row row) {
-        return decode(() -> whereIsCell(row), () -> {
-            StoredFormat.check(row.number(1));
-            return new Cell(
-                    row.text(0),
-                    row.number(2),
-                    row.number(3),
-                    StoredFormat.parseFields(row.text(4)),
-                    row.time(5),
-                    row.time(6),
-                    row.optionalTime(7));
-        });
-    }
-
-    private static Mark toMark(Row row) {
-        return decode(
-                () -> whereIsMark(row),
-                () -> new Mark(row.text(2), row.number(3), row.optionalNumber(4), row.optionalTime(5)));
-    }
-
-    private static PlacedMark toPlacedMark(Row row) {
-        Place place = decode(() -> whereIsMark(row), () -> new Place(row.text(0), row.number(1), row.text(2)));
-        return new PlacedMark(place, toMark(row));
-    }
-
-    private static <T> T decode(Supplier<String> where, Supplier<T> decoder) {
-        try {
-            return StoredFormat.decode(decoder);
-        } catch (StoreRejectedException e) {
-            throw new StoreRejectedException(where.get() + ", " + e.getMessage(), e);
-        }
-    }
-
-    private static String whereIsCell(Row row) {
-        return "in counters_cells at the key " + quoted(row.text(0));
-    }
-
-    private static String whereIsMark(Row row) {
-        return "in counters_marks at the key " + quoted(row.text(0))
-                + (row.isText(2) ? " and the name " + quoted(row.text(2)) : "");
-    }
-
-    private static String quoted(String text) {
-        String escaped = UNPRINTABLE
-                .matcher(text)
-                .replaceAll(found -> String.format("\\\\u%04x", found.group().codePointAt(0)));
-        return '"' + escaped + '"';
+    private static String text(byte[] bytes) {
+        return new String(bytes, UTF_8);
     }
 }

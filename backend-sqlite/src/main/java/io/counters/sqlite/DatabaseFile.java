@@ -1,26 +1,25 @@
 package io.counters.sqlite;
 
+import io.counters.jdbc.Session;
+import io.counters.jdbc.Sessions;
 import io.counters.spi.Deadline;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.Deque;
-import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Consumer;
 import org.sqlite.SQLiteConfig;
 
-/** Connections to a file, kept open with their prepared statements. */
-final class OwnSessions implements Sessions {
+/** A file that the store opens itself. Thread-safe. */
+final class DatabaseFile implements Sessions.Source {
     private final Path file;
-    private final Deque<Session> idle = new ConcurrentLinkedDeque<>();
     private volatile boolean hasTables;
-    private volatile boolean closed;
 
-    OwnSessions(Path file) {
+    DatabaseFile(Path file) {
         this.file = file;
     }
 
-    @Override
-    public boolean areBlank(Deadline deadline) throws SQLException {
+    /** Returns true if there is nothing to read yet, and reading would only create the file or the tables. */
+    boolean isBlank(Sessions sessions, Deadline deadline) throws SQLException, InterruptedException {
         if (hasTables) {
             return false;
         }
@@ -29,15 +28,15 @@ final class OwnSessions implements Sessions {
             Path folder = file.getParent();
             return folder != null && Files.isDirectory(folder) && Files.isWritable(folder);
         }
-        Session session = take(deadline);
+        Session session = sessions.take(deadline);
         boolean found;
         try {
-            found = Tables.exist(session);
+            found = Statements.tablesExist(session);
         } catch (SQLException | RuntimeException e) {
-            session.close();
+            sessions.discard(session);
             throw e;
         }
-        release(session);
+        sessions.release(session);
         if (found) {
             hasTables = true;
         }
@@ -45,11 +44,7 @@ final class OwnSessions implements Sessions {
     }
 
     @Override
-    public Session take(Deadline deadline) throws SQLException {
-        Session session = idle.poll();
-        if (session != null) {
-            return session;
-        }
+    public Session open(Deadline deadline, Consumer<Session> ifLate) throws SQLException {
         SQLiteConfig config = new SQLiteConfig();
         config.setBusyTimeout(0);
         config.setGetGeneratedKeys(false);
@@ -58,23 +53,6 @@ final class OwnSessions implements Sessions {
             return new Session(config.createConnection("jdbc:sqlite:" + file.toUri()));
         } catch (UnsatisfiedLinkError e) {
             throw Failures.noNativeLibrary(e);
-        }
-    }
-
-    @Override
-    public void release(Session session) {
-        // The latest goes first: its page cache is still good.
-        idle.push(session);
-        if (closed) {
-            close();
-        }
-    }
-
-    @Override
-    public void close() {
-        closed = true;
-        for (Session session = idle.poll(); session != null; session = idle.poll()) {
-            session.close();
         }
     }
 }

@@ -1,0 +1,7 @@
+/** What the SQL backends of counters share. */
+module io.counters.jdbc {
+    requires transitive io.counters.support;
+    requires transitive java.sql;
+
+    exports io.counters.jdbc;
+}

@@ -1,0 +1,226 @@
+package io.counters.postgresql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.counters.CountersException;
+import io.counters.StoreRejectedException;
+import io.counters.StoreUnavailableException;
+import io.counters.jdbc.Row;
+import io.counters.jdbc.Session;
+import io.counters.jdbc.Sessions;
+import io.counters.spi.Deadline;
+import io.counters.support.Deadlines;
+import io.counters.support.RequestThreads;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.postgresql.PGConnection;
+
+/**
+ * Runs each transaction in one round trip, so that a client that stalls holds no lock. Thread-safe.
+ *
+ * <p>A request is given up by closing its connection. Cancelling it would end the wait for a synchronous standby.
+ */
+final class Database {
+    static final String SERVER = "PostgreSQL";
+
+    /** As long as the procedure waits for a row. */
+    static final long SHORT_WAIT_MILLIS = 100;
+
+    /** Sending more than this to a server that has stopped reading can block, whatever the socket's timeout. */
+    private static final int SOCKET_BUFFER_BYTES = 32 * 1024;
+
+    /** Without sequential scans, a plan that was made for an empty table suits a full one. */
+    private static final String BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_is_in_recovery(),"
+            + " set_config('lock_timeout', ?, true), set_config('enable_seqscan', 'off', true);";
+
+    private static final String IS_BLANK =
+            "SELECT NOT " + Sql.HAS_CELLS + " AND coalesce(has_schema_privilege(current_schema(), 'CREATE'), false)";
+
+    private final Sessions sessions;
+    private final boolean borrowed;
+    private final RequestThreads threads = new RequestThreads("counters-postgresql-request", SERVER);
+
+    /** {@code borrowed} says that the connections are the application's, and may lead to any pooler. */
+    Database(Sessions sessions, boolean borrowed) {
+        this.sessions = sessions;
+        this.borrowed = borrowed;
+    }
+
+    /** Returns how long to wait for a lock where no other cell's request waits meanwhile. */
+    static long patientWait(Deadline deadline) {
+        return Math.min(1_000, deadline.remainingMillis() / 2 + 1);
+    }
+
+    /** Runs one query on the primary. Before the first write it finds nothing, and creates nothing. */
+    List<Row> read(String sql, Deadline deadline, Object... arguments) {
+        Supplier<List<Row>> query = () -> transact(sql, false, SHORT_WAIT_MILLIS, deadline, arguments).get(0).stream()
+                .map(Row::withBytesAsText)
+                .toList();
+        try {
+            return query.get();
+        } catch (StoreRejectedException e) {
+            if (!Failures.isMissing(e)) {
+                throw e;
+            }
+            Row blank = transact(IS_BLANK, false, SHORT_WAIT_MILLIS, deadline)
+                    .get(0)
+                    .get(0);
+            return blank.flag(0) ? List.of() : withTables(query, deadline);
+        }
+    }
+
+    /** Runs statements as one transaction, and returns the rows of each that has a result. */
+    List<List<Row>> write(String sql, long lockMillis, Deadline deadline, Object... arguments) {
+        return withTables(() -> transact(sql, true, lockMillis, deadline, arguments), deadline);
+    }
+
+    /** Calls a procedure that commits by itself. */
+    Row call(String sql, Deadline deadline, Object... arguments) {
+        return withTables(() -> send(sql, true, deadline, arguments), deadline)
+                .get(0)
+                .get(0);
+    }
+
+    private <T> T withTables(Supplier<T> request, Deadline deadline) {
+        try {
+            return request.get();
+        } catch (StoreRejectedException e) {
+            if (!Failures.isMissing(e)) {
+                throw e;
+            }
+        }
+        try {
+            transact(Sql.schema(), false, patientWait(deadline), deadline);
+        } catch (StoreRejectedException refusal) {
+            // A client with another role may have created them meanwhile.
+            try {
+                return request.get();
+            } catch (StoreRejectedException e) {
+                throw Failures.isMissing(e) ? Failures.cannotCreate(refusal) : e;
+            }
+        }
+        return request.get();
+    }
+
+    private List<List<Row>> transact(
+            String sql, boolean writes, long lockMillis, Deadline deadline, Object... arguments) {
+        Object[] all = Stream.concat(Stream.of(lockMillis + "ms"), Arrays.stream(arguments))
+                .toArray();
+        List<List<Row>> results = send(BEGIN + sql + ";COMMIT", writes, deadline, all);
+        if (results.get(0).get(0).flag(0)) {
+            sessions.closeIdle();
+            throw new StoreUnavailableException(Failures.READ_ONLY);
+        }
+        return results.subList(1, results.size());
+    }
+
+    private List<List<Row>> send(String sql, boolean writes, Deadline deadline, Object[] arguments) {
+        if (Arrays.stream(arguments).mapToLong(Database::size).sum() < SOCKET_BUFFER_BYTES) {
+            return exchange(sql, writes, deadline, arguments);
+        }
+        try {
+            return threads.call(() -> exchange(sql, writes, deadline, arguments), writes, deadline);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof CountersException failure
+                    ? failure
+                    : new IllegalStateException(requireNonNullElse(e.getCause(), e));
+        }
+    }
+
+    private static long size(Object argument) {
+        if (argument instanceof byte[][] parts) {
+            return Arrays.stream(parts).mapToLong(part -> part.length).sum();
+        }
+        return argument instanceof String text ? text.length() : 0;
+    }
+
+    private List<List<Row>> exchange(String sql, boolean writes, Deadline deadline, Object[] arguments) {
+        Session session = take(deadline);
+        boolean sound = false;
+        try {
+            List<List<Row>> results = session.execute(sql, arguments);
+            Failures.requireReplicated(session.warning(sql), writes);
+            sound = true;
+            return results;
+        } catch (SQLException e) {
+            sound = (!sql.startsWith(BEGIN) || rolledBack(session)) && Failures.sparesConnection(e);
+            if (!sound) {
+                // After a restart or a failover, each of the others would fail a request of its own.
+                sessions.closeIdle();
+            }
+            throw Failures.translate(e, writes);
+        } finally {
+            if (sound) {
+                sessions.release(session);
+            } else {
+                sessions.discard(session);
+            }
+        }
+    }
+
+    /** Returns a session whose socket times out at the deadline. */
+    Session take(Deadline deadline) {
+        Session session = null;
+        try {
+            Deadlines.requireTimeLeft(deadline, SERVER);
+            session = sessions.take(deadline);
+            session.setUp(SERVER, taken -> setUp(taken, deadline));
+            session.connection().setNetworkTimeout(Runnable::run, Deadlines.timeoutMillis(deadline));
+            Session ready = session;
+            session = null;
+            return ready;
+        } catch (SQLException e) {
+            throw Failures.translate(e, false);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new StoreUnavailableException("interrupted while waiting for " + SERVER, e);
+        } finally {
+            if (session != null) {
+                sessions.discard(session);
+            }
+        }
+    }
+
+    /** Statements get names on the server only where the next transaction is sure to find them. */
+    private void setUp(Session session, Deadline deadline) throws SQLException {
+        Connection connection = session.connection();
+        PGConnection driver = connection.unwrap(PGConnection.class);
+        int timeout = connection.getNetworkTimeout();
+        int threshold = driver.getPrepareThreshold();
+        session.onClose(() -> connection.setNetworkTimeout(Runnable::run, timeout));
+        session.onClose(() -> driver.setPrepareThreshold(threshold));
+        connection.setNetworkTimeout(Runnable::run, Deadlines.timeoutMillis(deadline));
+        driver.setPrepareThreshold(0);
+        if (!borrowed && isDirect(session)) {
+            driver.setPrepareThreshold(threshold);
+        }
+    }
+
+    /** A pooler makes up the process id that it tells a client at login. */
+    static boolean isDirect(Session session) throws SQLException {
+        int told = session.connection().unwrap(PGConnection.class).getBackendPID();
+        return session.once("SELECT pg_backend_pid()").equals(Integer.toString(told));
+    }
+
+    private static boolean rolledBack(Session session) {
+        try {
+            session.once("ROLLBACK");
+            return true;
+        } catch (SQLException e) {
+            return false;
+        }
+    }
+
+    void discard(Session session) {
+        sessions.discard(session);
+    }
+
+    void close() {
+        threads.close(sessions::close);
+    }
+}

@@ -1,0 +1,12 @@
+/** The PostgreSQL store of counters. */
+@SuppressWarnings("requires-automatic") // The driver names its module in its manifest.
+module io.counters.postgresql {
+    requires transitive io.counters.core;
+    requires transitive io.counters.jdbc;
+    requires org.postgresql.jdbc;
+
+    exports io.counters.postgresql;
+
+    provides io.counters.spi.StoreProvider with
+            io.counters.postgresql.PostgresqlProvider;
+}

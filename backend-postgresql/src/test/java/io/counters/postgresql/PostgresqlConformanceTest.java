@@ -1,0 +1,11 @@
+package io.counters.postgresql;
+
+import io.counters.spi.Store;
+import io.counters.tck.StoreConformance;
+
+class PostgresqlConformanceTest extends StoreConformance {
+    @Override
+    protected Store openStore() {
+        return Schema.open(Schema.SERVER.get().uri());
+    }
+}

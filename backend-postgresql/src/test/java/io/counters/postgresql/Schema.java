@@ -1,0 +1,149 @@
+package io.counters.postgresql;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.counters.Counters;
+import io.counters.core.DistributedCounters;
+import io.counters.servers.PgBouncer;
+import io.counters.servers.PostgresqlServer;
+import io.counters.servers.SharedServer;
+import io.counters.spi.Cell;
+import io.counters.spi.Change;
+import io.counters.spi.Condition;
+import io.counters.spi.Deadline;
+import io.counters.spi.Effect;
+import io.counters.spi.Mark;
+import io.counters.spi.NewCell;
+import io.counters.spi.Store;
+import io.counters.spi.StoreUri;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** An empty schema on the shared server for one test, which closes whatever was opened on it. */
+final class Schema implements AutoCloseable {
+    static final SharedServer<PostgresqlServer> SERVER = SharedServer.of(PostgresqlServer::start);
+    static final SharedServer<PgBouncer> BOUNCER = SharedServer.of(() -> PgBouncer.before(SERVER.get()));
+    static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
+
+    private static final AtomicLong NUMBERS = new AtomicLong();
+
+    final PostgresqlServer server = SERVER.get();
+    final String name = "test" + NUMBERS.incrementAndGet();
+    private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+    private final Connection operator;
+
+    Schema() throws SQLException {
+        operator = connect();
+        sql("CREATE SCHEMA " + name);
+    }
+
+    static Store open(String uri) {
+        return new PostgresqlProvider().open(StoreUri.parse(uri));
+    }
+
+    static Deadline patiently() {
+        return Deadline.after(Duration.ofSeconds(60));
+    }
+
+    static NewCell blank(String key) {
+        return new NewCell(key, 0, Map.of(), NOW, Optional.empty());
+    }
+
+    /** Adds one, as a writer's next change. */
+    static Change add(Cell cell, long writer, Mark... marks) {
+        return new Change(
+                cell.key(),
+                cell.epoch(),
+                writer,
+                NOW.toEpochMilli() * 1_000 + NUMBERS.incrementAndGet(),
+                NOW,
+                new Condition(
+                        0, 1L << 62, Map.of(), Stream.of(marks).map(Mark::name).collect(Collectors.toSet())),
+                new Effect(false, 1, Map.of(), List.of(marks), Optional.empty()),
+                false);
+    }
+
+    /** Returns a text for each row, with {@code |} between columns. */
+    static List<String> sql(Connection connection, String sql) throws SQLException {
+        List<String> rows = new ArrayList<>();
+        try (Statement statement = connection.createStatement()) {
+            ResultSet result = statement.execute(sql) ? statement.getResultSet() : null;
+            while (result != null && result.next()) {
+                List<String> columns = new ArrayList<>();
+                for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+                    columns.add(result.getString(i));
+                }
+                rows.add(String.join("|", columns));
+            }
+        }
+        return rows;
+    }
+
+    List<String> sql(String sql) throws SQLException {
+        return sql(operator, sql);
+    }
+
+    /** The connections of this test's stores have its name as theirs. */
+    String uri() {
+        return server.uri() + "?schema=" + name + "&application_name=" + name;
+    }
+
+    Store store() {
+        return closing(open(uri()));
+    }
+
+    Counters counters() {
+        return counters(store());
+    }
+
+    Counters counters(Store store) {
+        return closing(DistributedCounters.builder()
+                .store(store)
+                .timeout(Duration.ofSeconds(60))
+                .noCleanUp()
+                .build());
+    }
+
+    Connection connect() throws SQLException {
+        return closing(DriverManager.getConnection(server.jdbcUrl() + "&currentSchema=" + name));
+    }
+
+    Connection begin(int isolation) throws SQLException {
+        Connection connection = connect();
+        connection.setTransactionIsolation(isolation);
+        connection.setAutoCommit(false);
+        return connection;
+    }
+
+    HikariDataSource pool(int size) {
+        HikariDataSource pool = closing(new HikariDataSource());
+        pool.setJdbcUrl(server.jdbcUrl() + "&currentSchema=" + name);
+        pool.setMaximumPoolSize(size);
+        return pool;
+    }
+
+    <T extends AutoCloseable> T closing(T resource) {
+        opened.push(resource);
+        return resource;
+    }
+
+    @Override
+    public void close() throws Exception {
+        while (!opened.isEmpty()) {
+            opened.pop().close();
+        }
+    }
+}
