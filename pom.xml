@@ -59,7 +59,7 @@
     <!-- True in modules that exist only to test or measure the others. -->
     <unpublished>false</unpublished>
     <!-- True in a module that the last release does not have, so that there is no API to compare it with. -->
-    <unreleased>false</unreleased>
+    <unreleased>${unpublished}</unreleased>
     <maven.install.skip>${unpublished}</maven.install.skip>
     <maven.deploy.skip>${unpublished}</maven.deploy.skip>
     <!-- A placeholder: the release profile insists on the real address. -->
@@ -426,7 +426,7 @@
             <artifactId>japicmp-maven-plugin</artifactId>
             <version>0.27.0</version>
             <configuration>
-              <skip>${unpublished}</skip>
+              <skip>${unreleased}</skip>
               <oldVersion>
                 <file>
                   <path>${baseline}/${project.artifactId}.jar</path>
@@ -435,7 +435,6 @@
               <parameter>
                 <skipPomModules>true</skipPomModules>
                 <onlyModified>true</onlyModified>
-                <ignoreMissingOldVersion>${unreleased}</ignoreMissingOldVersion>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
               </parameter>

@@ -59,8 +59,7 @@ public final class Deadlines {
         } catch (TimeoutException e) {
             throw StoreFailures.unanswered(server + " did not answer in time", mayHaveWritten, e);
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw StoreFailures.unanswered("interrupted while waiting for " + server, mayHaveWritten, e);
+            throw StoreFailures.interrupted(server, mayHaveWritten, e);
         }
     }
 }

@@ -14,6 +14,8 @@ public final class Leftovers {
      * Removes a page after another, since millions at once would stall the store, and returns what {@code remove} is to
      * return. A failure is thrown only while the call has written nothing; if it lasts, the next call reports it.
      *
+     * <p>Remove the cell before this, and not with the first page: false also promises that the cell is gone.
+     *
      * @param wrote whether this call has removed the cell
      * @param removePage takes the cursor of the page before, at first empty, and gives none after the last page
      */

@@ -24,6 +24,16 @@ public final class StoreFailures {
                 : new StoreUnavailableException(message, cause);
     }
 
+    /**
+     * Sets the thread's interrupt again, and returns the failure of the request whose wait it ended.
+     *
+     * @param server as for {@link Deadlines}
+     */
+    public static CountersException interrupted(String server, boolean mayHaveWritten, InterruptedException cause) {
+        Thread.currentThread().interrupt();
+        return unanswered("interrupted while waiting for " + server, mayHaveWritten, cause);
+    }
+
     /** Returns a client's or server's text with one space for each run of white space and control characters. */
     public static String oneLine(String text) {
         return BREAKS.matcher(text).replaceAll(" ").strip();
