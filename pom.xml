@@ -43,6 +43,7 @@
     <module>backend-aerospike</module>
     <module>backend-jdbc</module>
     <module>backend-postgresql</module>
+    <module>backend-redis</module>
     <module>backend-sqlite</module>
     <module>integration-tests</module>
     <module>counters-cli</module>
@@ -114,6 +115,11 @@
       <dependency>
         <groupId>io.counters</groupId>
         <artifactId>backend-aerospike</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.counters</groupId>
+        <artifactId>backend-redis</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

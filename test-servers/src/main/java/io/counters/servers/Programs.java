@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.opentest4j.TestAbortedException;
 
 /** Finds the programs of this machine, and runs those that end by themselves. */
@@ -18,10 +19,13 @@ public final class Programs {
     private Programs() {}
 
     static Optional<Path> find(String name) {
+        return findAll(name).findFirst();
+    }
+
+    static Stream<Path> findAll(String name) {
         return Arrays.stream(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
                 .map(folder -> Path.of(folder, name).toAbsolutePath())
-                .filter(Files::isExecutable)
-                .findFirst();
+                .filter(Files::isExecutable);
     }
 
     /** Returns the program's path, or aborts the test. */

@@ -1,0 +1,70 @@
+package io.counters.redis;
+
+import static io.counters.redis.Fixtures.create;
+import static io.counters.redis.Fixtures.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.counters.Counters;
+import io.counters.StoreRejectedException;
+import io.counters.servers.RedisSentinels;
+import io.counters.spi.Store;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+
+class SentinelTest {
+    @Test
+    void aWrongNameOrNoneIsRejected() {
+        RedisSentinels servers = Fixtures.SENTINELS.get();
+        try (Store misnamed = Fixtures.open(servers.uri() + "x");
+                Store unnamed = Fixtures.open("redis://127.0.0.1:" + servers.ports().get(2))) {
+            assertThatThrownBy(() -> create(misnamed))
+                    .isInstanceOf(StoreRejectedException.class)
+                    .hasMessageContaining("\"mainx\"");
+            assertThatThrownBy(() -> create(unnamed))
+                    .isInstanceOf(StoreRejectedException.class)
+                    .hasMessageContaining("?sentinel=NAME");
+        }
+    }
+
+    @Test
+    void sentinelsHaveALoginOfTheirOwn() {
+        RedisSentinels servers = Fixtures.SENTINELS.get();
+        // Only the last of the three knows the user, so the client must also pass over the other two.
+        servers.command(4, "ACL", "SETUSER", "asker", "on", ">secret", "+sentinel|get-master-addr-by-name");
+
+        try (Store store = Fixtures.open(servers.uri() + "&sentinel-user=asker&sentinel-password=secret");
+                Store wrong = Fixtures.open(servers.uri() + "&sentinel-user=asker&sentinel-password=wrong")) {
+            assertThat(create(store).value()).isZero();
+            assertThatThrownBy(() -> create(wrong))
+                    .isInstanceOf(StoreRejectedException.class)
+                    .hasMessageContaining("sentinel-password");
+        }
+    }
+
+    @Test
+    void aClientLeavesAReplacedPrimaryThatStillAnswersAndRepeatsALostCallOnce() throws Exception {
+        try (RedisSentinels servers = RedisSentinels.start();
+                Counters counters = Fixtures.client(servers.uri())) {
+            var orders = counters.atomicLong("orders");
+            var latch = counters.createCountDownLatch("job", 1);
+            var opened = latch.awaitAsync();
+            orders.add(1, "kept");
+            servers.awaitReplication();
+            servers.cutReplication();
+            orders.add(10, "lost");
+
+            // The old primary cannot be demoted, so only the Sentinels can tell the client.
+            servers.command(0, "ACL", "SETUSER", "default", "-slaveof", "-replicaof");
+            servers.kill(2);
+            servers.failOver();
+            eventually().until(() -> orders.get() == 1);
+
+            assertThat(orders.add(1, "kept")).isEqualTo(1);
+            assertThat(orders.add(10, "lost")).isEqualTo(11);
+            eventually().until(() -> !servers.command(1, "PUBSUB", "SHARDCHANNELS").isEmpty());
+            latch.countDown();
+            opened.get(1, TimeUnit.MINUTES);
+        }
+    }
+}
