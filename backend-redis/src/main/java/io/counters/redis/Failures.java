@@ -4,6 +4,7 @@ import io.counters.CountersException;
 import io.counters.StoreRejectedException;
 import io.counters.StoreUnavailableException;
 import io.counters.spi.StoredFormat;
+import io.counters.support.Addresses;
 import io.counters.support.Causes;
 import io.counters.support.Damage;
 import io.counters.support.StoreFailures;
@@ -103,7 +104,7 @@ final class Failures {
     }
 
     static String name(HostAndPort node) {
-        return node.equals(BorrowedConnections.ONLY_NODE) ? "Redis" : "Redis at " + StoreFailures.oneLine(node.toString());
+        return node.equals(BorrowedConnections.ONLY_NODE) ? "Redis" : "Redis at " + Addresses.text(node.getHost(), node.getPort());
     }
 
     private static String word(JedisDataException error, int index) {

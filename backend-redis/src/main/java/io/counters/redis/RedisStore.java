@@ -15,17 +15,14 @@ import io.counters.spi.Reclaimed;
 import io.counters.spi.ScanListener;
 import io.counters.spi.Snapshot;
 import io.counters.spi.Store;
-import io.counters.support.AbstractStore;
+import io.counters.support.AbstractBatchStore;
 import io.counters.support.ClientNames;
 import io.counters.support.Watchers;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import redis.clients.jedis.HostAndPort;
@@ -37,7 +34,7 @@ import redis.clients.jedis.UnifiedJedis;
  *
  * <p>A {@code redis://} URI needs no use of this class.
  */
-public final class RedisStore extends AbstractStore {
+public final class RedisStore extends AbstractBatchStore {
     static final String SCHEME = "redis";
 
     private static final int BATCH_SIZE = 200;
@@ -91,29 +88,6 @@ public final class RedisStore extends AbstractStore {
         }
         return new RedisStore(
                 new Router(connections, nodes, Optional.empty(), connections), new Layout(prefix), location);
-    }
-
-    @Override
-    public Cell create(NewCell cell, Deadline deadline) {
-        return createAll(List.of(cell), deadline).get(0).get();
-    }
-
-    @Override
-    public Outcome apply(Change change, Deadline deadline) {
-        return applyAll(List.of(change), deadline).get(0).get();
-    }
-
-    @Override
-    public Map<String, Cell> read(Set<String> keys, Deadline deadline) {
-        Map<String, Cell> cells = new HashMap<>();
-        snapshotAll(keys.stream().map(key -> new Lookup(key, Set.of())).toList(), deadline)
-                .forEach(result -> result.get().ifPresent(found -> cells.put(found.cell().key(), found.cell())));
-        return cells;
-    }
-
-    @Override
-    public Optional<Snapshot> snapshot(String key, Set<String> marks, Deadline deadline) {
-        return snapshotAll(List.of(new Lookup(key, marks)), deadline).get(0).get();
     }
 
     @Override

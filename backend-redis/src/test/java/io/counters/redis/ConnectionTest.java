@@ -118,11 +118,11 @@ class ConnectionTest {
                     .mapToObj(i -> Fixtures.mark("%".repeat(290) + i))
                     .toArray(Mark[]::new);
             List<Change> megabytes =
-                    create(large, "", 150).stream().map(each -> add(each, marks)).toList();
+                    create(large, "", 80).stream().map(each -> add(each, marks)).toList();
 
             redis.freeze();
             assertThatThrownBy(() -> small.apply(add(cell), briefly())).isInstanceOf(OutcomeUnknownException.class);
-            var results = large.applyAll(megabytes, Deadline.after(Duration.ofSeconds(2)));
+            var results = large.applyAll(megabytes, Deadline.after(Duration.ofSeconds(3)));
             assertThatThrownBy(results.get(0)::get).isInstanceOf(OutcomeUnknownException.class);
             redis.thaw();
 

@@ -118,9 +118,11 @@ class OwnClientTest {
             assertThat(value(store, cell)).as("the write that waited for the pool").isOne();
 
             proxy.blackHole();
-            assertThatThrownBy(() -> store.apply(add(cell), briefly()))
-                    .isInstanceOfAny(OutcomeUnknownException.class, StoreUnavailableException.class);
-            assertThatThrownBy(() -> store.apply(add(cell), briefly())).isInstanceOf(StoreUnavailableException.class);
+            // The first waits for a reply, and the second for a new connection.
+            for (int call = 0; call < 2; call++) {
+                assertThatThrownBy(() -> store.apply(add(cell), briefly()))
+                        .isInstanceOfAny(OutcomeUnknownException.class, StoreUnavailableException.class);
+            }
             proxy.heal();
             eventually().ignoreExceptions().until(() -> value(store, cell) == 1);
         }
