@@ -3,6 +3,8 @@
 module io.counters.postgresql {
     requires transitive io.counters.core;
     requires transitive io.counters.jdbc;
+    // The driver checks host names with it, and as an automatic module cannot say so.
+    requires java.naming;
     requires org.postgresql.jdbc;
 
     exports io.counters.postgresql;

@@ -6,6 +6,6 @@ import io.counters.tck.StoreConformance;
 class PgBouncerConformanceTest extends StoreConformance {
     @Override
     protected Store openStore() {
-        return Schema.open(Schema.BOUNCER.get().uri());
+        return OnSchema.open(OnSchema.BOUNCER.get().uri());
     }
 }

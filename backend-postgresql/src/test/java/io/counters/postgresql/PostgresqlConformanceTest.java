@@ -6,6 +6,6 @@ import io.counters.tck.StoreConformance;
 class PostgresqlConformanceTest extends StoreConformance {
     @Override
     protected Store openStore() {
-        return Schema.open(Schema.SERVER.get().uri());
+        return OnSchema.open(OnSchema.SERVER.get().uri());
     }
 }

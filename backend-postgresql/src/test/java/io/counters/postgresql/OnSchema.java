@@ -1,5 +1,7 @@
 package io.counters.postgresql;
 
+import static org.awaitility.Awaitility.await;
+
 import com.zaxxer.hikari.HikariDataSource;
 import io.counters.Counters;
 import io.counters.core.DistributedCounters;
@@ -28,24 +30,33 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
 
-/** An empty schema on the shared server for one test, which closes whatever was opened on it. */
-final class Schema implements AutoCloseable {
+/** Gives each test an empty schema on the shared server, and closes whatever the test opened. */
+@Timeout(180)
+abstract class OnSchema {
     static final SharedServer<PostgresqlServer> SERVER = SharedServer.of(PostgresqlServer::start);
     static final SharedServer<PgBouncer> BOUNCER = SharedServer.of(() -> PgBouncer.before(SERVER.get()));
     static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
 
     private static final AtomicLong NUMBERS = new AtomicLong();
 
-    final PostgresqlServer server = SERVER.get();
     final String name = "test" + NUMBERS.incrementAndGet();
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
-    private final Connection operator;
+    PostgresqlServer server;
+    private Connection operator;
 
-    Schema() throws SQLException {
+    @BeforeEach
+    final void createSchema() throws SQLException {
+        server = SERVER.get();
         operator = connect();
         sql("CREATE SCHEMA " + name);
     }
@@ -135,13 +146,28 @@ final class Schema implements AutoCloseable {
         return pool;
     }
 
+    /** Runs a call on a thread of its own. */
+    static <T> Future<T> inBackground(Callable<T> call) {
+        FutureTask<T> task = new FutureTask<>(call);
+        new Thread(task).start();
+        return task;
+    }
+
+    /** Waits until the call has ended, or some connection waits for a lock. */
+    void awaitLockWait(Future<?> call) {
+        await().pollInterval(Duration.ofMillis(5))
+                .atMost(Duration.ofSeconds(60))
+                .until(() -> call.isDone()
+                        || !sql("SELECT 1 FROM pg_locks WHERE NOT granted").isEmpty());
+    }
+
     <T extends AutoCloseable> T closing(T resource) {
         opened.push(resource);
         return resource;
     }
 
-    @Override
-    public void close() throws Exception {
+    @AfterEach
+    final void closeAll() throws Exception {
         while (!opened.isEmpty()) {
             opened.pop().close();
         }
