@@ -77,7 +77,7 @@ public final class Connector implements Sessions.Source {
 
     /** A pool throws {@link SQLException} when it has no connection now, and anything else when it cannot start. */
     private static SQLException driversFailure(Throwable thrown) {
-        // Neither rejection repeats a message, which may hold a JDBC URL with a password.
+        // Not chained: DriverManager's message has the whole URL, with any password.
         if (Causes.of(thrown).anyMatch(e -> String.valueOf(e.getMessage()).startsWith("No suitable driver"))) {
             throw new StoreRejectedException("no JDBC driver takes the DataSource's URL; check its URL");
         }

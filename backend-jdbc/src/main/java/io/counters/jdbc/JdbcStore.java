@@ -77,13 +77,14 @@ public abstract class JdbcStore extends AbstractBatchStore {
 
     @Override
     public boolean remove(String key, long epoch, Deadline deadline) {
-        return Leftovers.remove(
-                false,
-                cursor -> {
-                    int deleted = tables.deleteCell(key, epoch, deadline);
-                    return new Reclaimed(deleted, deleted < Tables.PAGE ? Optional.empty() : Optional.of("more"));
-                },
-                deadline);
+        // The first page goes with the cell, and its failure must not pass for marks that are left.
+        return tables.deleteCell(key, epoch, deadline) < Tables.PAGE
+                || Leftovers.remove(true, cursor -> removePage(key, epoch, deadline), deadline);
+    }
+
+    private Reclaimed removePage(String key, long epoch, Deadline deadline) {
+        int deleted = tables.deleteCell(key, epoch, deadline);
+        return new Reclaimed(deleted, deleted < Tables.PAGE ? Optional.empty() : Optional.of("more"));
     }
 
     @Override

@@ -11,6 +11,7 @@ import io.counters.jdbc.Sessions;
 import io.counters.spi.Deadline;
 import io.counters.support.Deadlines;
 import io.counters.support.RequestThreads;
+import io.counters.support.StoreFailures;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -177,8 +178,7 @@ final class Database {
         } catch (SQLException e) {
             throw Failures.translate(e, false);
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new StoreUnavailableException("interrupted while waiting for " + SERVER, e);
+            throw StoreFailures.interrupted(SERVER, false, e);
         } finally {
             if (session != null) {
                 sessions.discard(session);

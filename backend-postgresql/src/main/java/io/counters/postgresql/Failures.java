@@ -65,8 +65,9 @@ final class Failures {
 
     static StoreRejectedException cannotCreate(StoreRejectedException refusal) {
         return new StoreRejectedException(
-                "its tables or its procedure are not on the search path, and this role cannot create them; run the SQL"
-                        + " from the manual's page on PostgreSQL. The server said: " + refusal.getMessage(),
+                "this role finds no tables or no procedure on its search path, and cannot create them; run the SQL and"
+                        + " grant the rights that the manual's page on PostgreSQL gives. The server said: "
+                        + refusal.getMessage(),
                 refusal);
     }
 

@@ -12,11 +12,11 @@ import io.counters.spi.ItemResult;
 import io.counters.spi.NewCell;
 import io.counters.spi.Outcome;
 import io.counters.spi.StoreTransaction;
+import io.counters.support.ClientNames;
 import io.counters.support.Watchers;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.Callable;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +54,7 @@ public final class PostgresqlStore extends JdbcStore {
      * application's transactions only through {@link #within}. Waiters of latches poll.
      */
     public static PostgresqlStore using(DataSource source) {
-        return new PostgresqlStore(anonymous(), borrowing(source, CONNECTIONS), null);
+        return new PostgresqlStore(location(source), borrowing(source, CONNECTIONS), null);
     }
 
     /**
@@ -64,7 +64,7 @@ public final class PostgresqlStore extends JdbcStore {
      *     pool can spare one
      */
     public static PostgresqlStore using(DataSource source, DataSource listening) {
-        return new PostgresqlStore(anonymous(), borrowing(source, CONNECTIONS), borrowing(listening, 1));
+        return new PostgresqlStore(location(source), borrowing(source, CONNECTIONS), borrowing(listening, 1));
     }
 
     /**
@@ -97,9 +97,8 @@ public final class PostgresqlStore extends JdbcStore {
         return new Connector("counters-postgresql-connect", most, connect);
     }
 
-    /** The database is not known without I/O, and two must never share a location. */
-    private static String anonymous() {
-        return "postgresql:data-source-" + UUID.randomUUID();
+    private static String location(DataSource source) {
+        return "postgresql:" + ClientNames.of(source);
     }
 
     @Override

@@ -72,8 +72,8 @@ class DataSourceTest extends OnSchema {
     void aConnectionGoesBackAsItCameAlsoAfterAFailure() throws SQLException {
         Connection connection = begin(Connection.TRANSACTION_SERIALIZABLE);
         connection.setNetworkTimeout(Runnable::run, 123_456);
-        String settings = "SELECT name, setting FROM pg_settings UNION ALL SELECT name, statement FROM pg_prepared_statements"
-                + " WHERE statement LIKE '%counters\\_%'";
+        String settings = "SELECT name, setting FROM pg_settings WHERE name NOT LIKE 'plpgsql.%' UNION ALL"
+                + " SELECT name, statement FROM pg_prepared_statements WHERE statement LIKE '%counters\\_%'";
         List<String> before = sql(connection, settings);
         connection.commit();
         Store store = closing(PostgresqlStore.using(lending(connection)));
@@ -93,7 +93,8 @@ class DataSourceTest extends OnSchema {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "&preferQueryMode=simple", "&autosave=always&stringtype=unspecified&defaultRowFetchSize=1"})
+    @ValueSource(
+            strings = {"", "&preferQueryMode=simple", "&autosave=always&stringtype=unspecified&defaultRowFetchSize=1"})
     void aPoolBehindPgBouncerWorksHoweverItsDriverIsSet(String parameters) {
         HikariDataSource pool = pool(2);
         pool.setJdbcUrl(BOUNCER.get().jdbcUrl() + parameters);

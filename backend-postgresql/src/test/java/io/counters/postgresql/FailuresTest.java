@@ -42,6 +42,15 @@ class FailuresTest extends OnSchema {
     }
 
     @Test
+    void aRemovalThatRunsOutOfTimeDoesNotSayThatTheCellIsGone() {
+        Store store = closing(
+                open("postgresql://postgres@" + closing(DeadEnd.silentSocket()).address()));
+
+        assertThatThrownBy(() -> store.remove("a", 1, Deadline.after(Duration.ZERO)))
+                .isInstanceOf(StoreUnavailableException.class);
+    }
+
+    @Test
     void aWriteThatIsHeldUpIsUnknownAndItsFenceStopsIt() throws SQLException {
         FaultyProxy proxy = closing(FaultyProxy.to(server));
         Store store = closing(open(server.uri(proxy) + "?schema=" + name + "&application_name=held" + name));
@@ -89,7 +98,8 @@ class FailuresTest extends OnSchema {
 
     @Test
     void aStandbyIsNeverReadAndNoWriteIsAcknowledgedWithoutASynchronousOne() {
-        PostgresqlServer pair = closing(PostgresqlServer.builder().synchronousStandby().start());
+        PostgresqlServer pair =
+                closing(PostgresqlServer.builder().synchronousStandby().start());
         String standby = "127.0.0.1:" + pair.ports().get(1);
         Counters counters = counters(closing(open("postgresql://postgres@" + standby + ",127.0.0.1:" + pair.port())));
         assertThat(counters.atomicLong("a").increment()).isEqualTo(1);

@@ -155,7 +155,8 @@ class JoinedTransactionTest extends OnSchema {
 
     @Test
     void readOnlyWaitsForAnOpenTransactionAndRefusesOneThatWaitedBehindIt() throws Exception {
-        ShardedCounter single = counters.shardedCounter("single", ShardedCounterOptions.defaults().withShards(1));
+        ShardedCounter single = counters.shardedCounter(
+                "single", ShardedCounterOptions.defaults().withShards(1));
         single.add(1);
         Connection first = begin(TRANSACTION_READ_COMMITTED);
         Connection second = begin(TRANSACTION_READ_COMMITTED);
@@ -209,10 +210,14 @@ class JoinedTransactionTest extends OnSchema {
         StoreTransaction stale = within(connection);
         connection.setAutoCommit(true);
 
-        assertThatIllegalArgumentException().isThrownBy(() -> within(connection)).withMessageContaining("auto-commit");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> within(connection))
+                .withMessageContaining("auto-commit");
         assertThatIllegalArgumentException().isThrownBy(() -> orders.addWithin(stale, 1));
         connection.close();
-        assertThatIllegalArgumentException().isThrownBy(() -> within(connection)).withMessageContaining("closed");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> within(connection))
+                .withMessageContaining("closed");
         assertThat(orders.sum()).isZero();
     }
 }

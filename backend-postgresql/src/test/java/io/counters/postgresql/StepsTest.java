@@ -34,8 +34,9 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class StepsTest extends OnSchema {
-    private static final String RECEIPTS = "SELECT floor || coalesce((SELECT string_agg(format(' %s:%s:%s', w, q, b), '')"
-            + " FROM unnest(writers, sequences, befores) r(w, q, b)), '') FROM counters_cells";
+    private static final String RECEIPTS =
+            "SELECT floor || coalesce((SELECT string_agg(format(' %s:%s:%s', w, q, b), '')"
+                    + " FROM unnest(writers, sequences, befores) r(w, q, b)), '') FROM counters_cells";
 
     @Test
     void receiptsAreKeptAndPrunedExactlyAsThePureStepDoes() throws SQLException {
@@ -50,7 +51,8 @@ class StepsTest extends OnSchema {
             long sequence = (time.toEpochMilli() - (random.nextInt(10) == 0 ? random.nextInt(400) : 0)) * 1_000;
             long writer = random.nextInt(4) == 0 ? random.nextInt(i + 1) : i;
             Change add = add(model.cell(), writer);
-            Change change = new Change(add.key(), add.epoch(), writer, sequence, time, add.condition(), add.effect(), false);
+            Change change =
+                    new Change(add.key(), add.epoch(), writer, sequence, time, add.condition(), add.effect(), false);
             change = random.nextInt(8) == 0 ? change.asFence() : change;
 
             CellRecord.Step step = model.step(change, Map.of());
@@ -81,7 +83,8 @@ class StepsTest extends OnSchema {
             rival.commit();
 
             if (call.get() instanceof ItemResult.Answered<Outcome> answered) {
-                assertThat(answered.get()).isEqualTo(new Outcome.Refused(new Snapshot(cell, Map.of(mark.name(), mark))));
+                assertThat(answered.get())
+                        .isEqualTo(new Outcome.Refused(new Snapshot(cell, Map.of(mark.name(), mark))));
                 waited++;
             }
         }
@@ -114,20 +117,23 @@ class StepsTest extends OnSchema {
     void aRowThatATransactionIsCreatingFailsNoOtherCreation() throws SQLException {
         Store store = store();
         Cell existing = store.create(blank("c"), patiently());
-        sql(begin(Connection.TRANSACTION_READ_COMMITTED), "INSERT INTO counters_cells VALUES ('b', 1, 1, 0, '{}', 0, 0)");
+        sql(
+                begin(Connection.TRANSACTION_READ_COMMITTED),
+                "INSERT INTO counters_cells VALUES ('b', 1, 1, 0, '{}', 0, 0)");
 
         List<ItemResult<Cell>> results = store.createAll(List.of(blank("c"), blank("b"), blank("a")), patiently());
 
         assertThat(results.get(0).get()).isEqualTo(existing);
         assertLocked(results.get(1));
-        assertThat(store.read(Set.of("a", "b"), patiently())).isEqualTo(Map.of("a", results.get(2).get()));
+        assertThat(store.read(Set.of("a", "b"), patiently()))
+                .isEqualTo(Map.of("a", results.get(2).get()));
     }
 
     @Test
     void aBatchLocksItsRowsInTheOrderOfTheirKeys() throws SQLException {
         Store store = store();
-        List<Change> changes =
-                new ArrayList<>(create(store, 10).stream().map(cell -> add(cell, 1)).toList());
+        List<Change> changes = new ArrayList<>(
+                create(store, 10).stream().map(cell -> add(cell, 1)).toList());
         Collections.shuffle(changes, new Random(1));
         sql("""
                 CREATE TABLE seen (n serial, key text);
@@ -162,7 +168,9 @@ class StepsTest extends OnSchema {
     private static List<Cell> create(Store store, int count) {
         List<NewCell> blanks =
                 IntStream.range(0, count).mapToObj(i -> blank("n/long/-/" + i)).toList();
-        return store.createAll(blanks, patiently()).stream().map(ItemResult::get).toList();
+        return store.createAll(blanks, patiently()).stream()
+                .map(ItemResult::get)
+                .toList();
     }
 
     private int lockTimeouts() {
@@ -170,6 +178,8 @@ class StepsTest extends OnSchema {
     }
 
     private static void assertLocked(ItemResult<?> result) {
-        assertThatThrownBy(result::get).isInstanceOf(StoreUnavailableException.class).hasMessageContaining("locked");
+        assertThatThrownBy(result::get)
+                .isInstanceOf(StoreUnavailableException.class)
+                .hasMessageContaining("locked");
     }
 }

@@ -77,16 +77,16 @@ class TablesTest extends OnSchema {
     @Test
     void aRoleWithNoRightToCreateRunsOnTheManualsSql() throws Exception {
         Counters counters = counters(storeOfNewRole());
-        for (ThrowingCallable call : List.<ThrowingCallable>of(
-                counters.atomicLong("a")::get, counters.atomicLong("a")::increment)) {
+        for (ThrowingCallable call :
+                List.<ThrowingCallable>of(counters.atomicLong("a")::get, counters.atomicLong("a")::increment)) {
             assertThatThrownBy(call).isInstanceOf(StoreRejectedException.class).hasMessageContaining("run the SQL");
         }
 
         String migration = manualsSql("--liquibase formatted sql");
-        sql(migration);
+        sql(migration + "GRANT USAGE ON SCHEMA %1$s TO %1$s".formatted(name));
         assertThatThrownBy(counters.atomicLong("a")::increment)
                 .isInstanceOf(StoreRejectedException.class)
-                .hasMessageContaining("grant");
+                .hasMessageContainingAll("permission denied", "grant");
         sql(manualsSql("GRANT").replace("public", name).replace("app", name));
 
         assertThat(counters.atomicLong("a").add(2, "key")).isEqualTo(2);
@@ -116,7 +116,8 @@ class TablesTest extends OnSchema {
         // A connection reports its statistics when it ends.
         store.close();
 
-        String updates = "SELECT n_tup_upd, n_tup_hot_upd FROM pg_stat_user_tables WHERE relid = 'counters_cells'::regclass";
+        String updates =
+                "SELECT n_tup_upd, n_tup_hot_upd FROM pg_stat_user_tables WHERE relid = 'counters_cells'::regclass";
         await().untilAsserted(() -> assertThat(sql(updates)).containsExactly("200|200"));
     }
 

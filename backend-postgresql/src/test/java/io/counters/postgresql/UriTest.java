@@ -48,7 +48,8 @@ class UriTest extends OnSchema {
 
     @Test
     void theLocationHasEveryHostAndNoPassword() {
-        assertThat(closing(open("postgresql://app:secret@[::1]:6000,LocalHost/shop?schema=s")).location())
+        assertThat(closing(open("postgresql://app:secret@[::1]:6000,LocalHost/shop?schema=s"))
+                        .location())
                 .isEqualTo("postgresql://[::1]:6000,localhost:5432/shop?user=app&schema=s");
     }
 

@@ -8,6 +8,7 @@ import io.counters.jdbc.Connector;
 import io.counters.jdbc.Session;
 import io.counters.jdbc.Sessions;
 import io.counters.spi.Deadline;
+import io.counters.support.StoreFailures;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -166,8 +167,7 @@ final class Database implements AutoCloseable {
     }
 
     private static CountersException interrupted(InterruptedException e) {
-        Thread.currentThread().interrupt();
-        return new StoreUnavailableException("interrupted while waiting for the database", e);
+        return StoreFailures.interrupted("the database", false, e);
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -209,9 +210,17 @@ public final class PostgresqlServer extends Server {
         return programs.resolve(name).toString();
     }
 
+    private static Path realFolder(Path program) {
+        try {
+            return program.toRealPath().getParent();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private static Path programs() {
         return Programs.find("postgres")
-                .map(Path::getParent)
+                .map(PostgresqlServer::realFolder)
                 .or(() -> Optional.ofNullable(new File("/usr/lib/postgresql").listFiles()).stream()
                         .flatMap(Arrays::stream)
                         .map(version -> version.toPath().resolve("bin"))
