@@ -59,6 +59,14 @@
     </dependency>
     <dependency>
       <groupId>io.counters</groupId>
+      <artifactId>backend-postgresql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.counters</groupId>
+      <artifactId>backend-redis</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.counters</groupId>
       <artifactId>test-servers</artifactId>
     </dependency>
     <!-- test-servers needs it, and the parent would keep it to the tests. -->
@@ -66,6 +74,11 @@
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>7.1.0</version>
     </dependency>
     <dependency>
       <groupId>org.redisson</groupId>

@@ -7,6 +7,8 @@ import io.counters.servers.AerospikeCluster;
 import io.counters.servers.DatastoreEmulator;
 import io.counters.servers.EtcdCluster;
 import io.counters.servers.HBaseCluster;
+import io.counters.servers.PostgresqlServer;
+import io.counters.servers.RedisServer;
 import io.counters.servers.Server;
 import java.io.Closeable;
 import java.io.IOException;
@@ -37,6 +39,10 @@ record RunningStore(String uri, Closeable stop) implements Closeable {
                         "sqlite:" + folder.resolve("counters.db"),
                         () -> MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE));
             }
+            // Sixteen clients of each contender, each with its pool.
+            case POSTGRESQL -> of(PostgresqlServer.builder().settings("max_connections=700").start(), delayed);
+            case REDIS -> of(RedisServer.builder().durable().start(), delayed);
+            case REDIS_IN_MEMORY -> of(RedisServer.start(), delayed);
             case MEMORY -> new RunningStore("memory:", () -> {});
         };
     }

@@ -23,6 +23,10 @@ import java.util.stream.Stream;
  */
 final class ClientMain {
     static final Duration TIMEOUT = Duration.ofSeconds(2);
+
+    /** Long enough for a client to give up on its first attempt, and to send a second. */
+    static final Duration LATE = TIMEOUT.dividedBy(4);
+
     static final Duration SURGE = Duration.ofMillis(80);
     private static final int THREADS = 4;
     private static final Duration TIME_TO_TIDY_UP = Duration.ofSeconds(30);

@@ -99,6 +99,16 @@ final class Clients implements AutoCloseable {
         expectState("CONNECTED");
     }
 
+    /** The same of every client but this one. */
+    void expectServiceWithout(ClientProcess absent) {
+        living.remove(absent);
+        try {
+            expectService();
+        } finally {
+            living.add(absent);
+        }
+    }
+
     /** The listener's last notice and {@code connectionState()} both give this state. */
     void expectState(String state) {
         long since = System.nanoTime();

@@ -1,13 +1,9 @@
 package io.counters.clusters;
 
 import io.counters.servers.FaultyProxy;
-import java.time.Duration;
 
 /** The faults of a proxy between the clients and their store. */
 record Network(FaultyProxy proxy) {
-    /** Long enough for a client to give up on its first attempt, and to send a second. */
-    private static final Duration LATE = ClientMain.TIMEOUT.dividedBy(4);
-
     private static final int REPLIES_TO_LOSE = 6;
 
     Fault lostReplies(int weight) {
@@ -39,7 +35,7 @@ record Network(FaultyProxy proxy) {
         return new Fault(name, weight, clients -> {
             clients.strike(hold);
             Clients.await("traffic to be held", () -> proxy.held() > 0);
-            Thread.sleep(LATE.toMillis());
+            Thread.sleep(ClientMain.LATE.toMillis());
             proxy.heal();
         });
     }

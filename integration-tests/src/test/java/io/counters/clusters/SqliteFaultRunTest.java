@@ -31,7 +31,7 @@ class SqliteFaultRunTest {
         ClientProcess writer = clients.any();
         clients.strike(() -> writer.signal("STOP"));
         try {
-            Thread.sleep(ClientMain.TIMEOUT.dividedBy(4).toMillis());
+            Thread.sleep(ClientMain.LATE.toMillis());
         } finally {
             writer.signal("CONT");
         }

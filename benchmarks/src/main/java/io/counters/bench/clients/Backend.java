@@ -10,6 +10,10 @@ public enum Backend {
     HBASE("HBase"),
     DATASTORE("Datastore"),
     SQLITE("SQLite"),
+    POSTGRESQL("PostgreSQL"),
+    REDIS("Redis"),
+    /** Redis with no persistence. */
+    REDIS_IN_MEMORY("Redis-in-memory"),
     MEMORY("memory");
 
     private final String title;
@@ -26,8 +30,14 @@ public enum Backend {
             case HBASE -> new PlainHBase(parsed);
             case DATASTORE -> new PlainDatastore(parsed);
             case SQLITE -> new PlainSqlite(parsed);
+            case POSTGRESQL -> new PlainPostgresql(parsed);
+            case REDIS, REDIS_IN_MEMORY -> RedissonPeer.blocking(uri);
             case MEMORY -> throw new IllegalArgumentException("The memory store has no baseline");
         });
+    }
+
+    public boolean isRedis() {
+        return this == REDIS || this == REDIS_IN_MEMORY;
     }
 
     @Override

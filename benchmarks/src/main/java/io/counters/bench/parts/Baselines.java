@@ -61,13 +61,15 @@ final class Baselines {
     }
 
     static List<Figure> judged(Backend store, Shape shape, Score library, Score baseline) {
-        var figures = new ArrayList<>(
-                figures(library, baseline, ratio(library, baseline).atLeast(target(store, shape))));
+        boolean hasTargets = store != Backend.REDIS_IN_MEMORY;
+        Figure ratio = ratio(library, baseline);
+        var figures =
+                new ArrayList<>(figures(library, baseline, hasTargets ? ratio.atLeast(target(store, shape)) : ratio));
         Figure p99 = Figure.of("p99 ratio", library.p99Millis() / baseline.p99Millis());
         figures.add(store == Backend.ETCD && shape.isContended() ? p99.atMost(0.1) : p99);
         if (shape.hasSeveralClients()) {
-            figures.add(
-                    Figure.of("slowest client's share", library.slowestShare()).atLeast(0.25));
+            Figure share = Figure.of("slowest client's share", library.slowestShare());
+            figures.add(hasTargets ? share.atLeast(0.25) : share);
         }
         return figures;
     }
@@ -92,7 +94,9 @@ final class Baselines {
             case HBASE -> pick(shape, 0.7, 8, 2, 0.4);
             case DATASTORE -> pick(shape, 1, 30, 5, 1);
             case SQLITE -> pick(shape, 0.7, 10, 3, 0.7);
-            case MEMORY -> throw new IllegalArgumentException("The memory store has no baseline");
+            case POSTGRESQL -> pick(shape, 0.7, 20, 5, 0.7);
+            case REDIS -> pick(shape, 0.9, 2, 1.2, 0.8);
+            case REDIS_IN_MEMORY, MEMORY -> throw new IllegalArgumentException(store + " has no targets");
         };
     }
 

@@ -2,9 +2,14 @@ package io.counters.bench.parts;
 
 import io.counters.bench.clients.Backend;
 import io.counters.bench.clients.Library;
+import io.counters.bench.clients.RedissonPeer;
+import io.counters.bench.load.Contender;
 import io.counters.bench.load.Score;
 import io.counters.bench.load.Shape;
 import io.counters.bench.report.Figure;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -15,7 +20,9 @@ final class ManyCounters {
             Backend.AEROSPIKE, Map.of(Shape.SPREAD, 1.0, Shape.SPREAD_MIXED, 0.6, Shape.SPREAD_ASYNC, 2.5),
             Backend.HBASE, Map.of(Shape.SPREAD, 0.8, Shape.SPREAD_MIXED, 0.6, Shape.SPREAD_ASYNC, 1.2),
             Backend.DATASTORE, Map.of(Shape.SPREAD, 1.0),
-            Backend.SQLITE, Map.of(Shape.SPREAD, 0.7));
+            Backend.SQLITE, Map.of(Shape.SPREAD, 0.7),
+            Backend.POSTGRESQL, Map.of(Shape.SPREAD, 2.5, Shape.SPREAD_ASYNC, 5.0),
+            Backend.REDIS, Map.of(Shape.SPREAD, 0.8, Shape.SPREAD_ASYNC, 1.8));
 
     private ManyCounters() {}
 
@@ -24,19 +31,30 @@ final class ManyCounters {
         Set<Shape> shapes = trial.store() == Backend.DATASTORE
                 ? trial.shapesFrom(Shape.SPREAD, Shape.SPREAD)
                 : trial.shapesFrom(Shape.SPREAD, Shape.SPREAD_ASYNC);
-        var scores = trial.compare(
-                trial.pace(),
-                shapes,
-                Library.increments(trial.uri()),
-                trial.store().baseline(trial.uri()));
-        for (var entry : scores.entrySet()) {
-            Score library = entry.getValue().get(0);
-            Score baseline = entry.getValue().get(1);
+        Contender library = Library.increments(trial.uri());
+        Contender baseline = trial.store().baseline(trial.uri());
+        // Redisson has asynchronous calls too, which run as a third contender.
+        boolean threeWay = trial.store().isRedis() && shapes.remove(Shape.SPREAD_ASYNC);
+        report(trial, trial.compare(trial.pace(), shapes, library, baseline));
+        if (threeWay) {
+            var async = new Contender("baseline-async", () -> RedissonPeer.asynchronous(trial.uri()));
+            report(trial, trial.compare(trial.pace(), Set.of(Shape.SPREAD_ASYNC), library, baseline, async));
+        }
+    }
+
+    private static void report(Trial trial, Map<Shape, List<Score>> scoresByShape) throws IOException {
+        for (var entry : scoresByShape.entrySet()) {
+            List<Score> scores = entry.getValue();
+            Score library = scores.get(0);
+            Score baseline = scores.get(1);
             Figure ratio = Baselines.ratio(library, baseline);
             Double target = TARGETS.getOrDefault(trial.store(), Map.of()).get(entry.getKey());
-            trial.report(
-                    entry.getKey().toString(),
+            var figures = new ArrayList<>(
                     Baselines.figures(library, baseline, target == null ? ratio : ratio.atLeast(target)));
+            if (scores.size() > 2) {
+                figures.add(Figure.of("ratio to async baseline", library.rate() / scores.get(2).rate()));
+            }
+            trial.report(entry.getKey().toString(), figures);
         }
     }
 }

@@ -5,6 +5,8 @@ import static io.counters.bench.clients.Backend.DATASTORE;
 import static io.counters.bench.clients.Backend.ETCD;
 import static io.counters.bench.clients.Backend.HBASE;
 import static io.counters.bench.clients.Backend.MEMORY;
+import static io.counters.bench.clients.Backend.REDIS;
+import static io.counters.bench.clients.Backend.REDIS_IN_MEMORY;
 import static io.counters.bench.clients.Backend.SQLITE;
 
 import io.counters.bench.clients.Backend;
@@ -14,11 +16,11 @@ import java.util.Set;
 
 /** The benchmarks, in the order in which they run on a store. The first warms the JVM for the rest. */
 public enum Part {
-    TABLE(Baselines::direct, Setting.DIRECT, EnumSet.range(ETCD, SQLITE)),
-    MANY(ManyCounters::run, Setting.DIRECT, EnumSet.range(ETCD, SQLITE)),
+    TABLE(Baselines::direct, Setting.DIRECT, EnumSet.range(ETCD, REDIS_IN_MEMORY)),
+    MANY(ManyCounters::run, Setting.DIRECT, EnumSet.range(ETCD, REDIS_IN_MEMORY)),
     QUIET(QuietName::run, Setting.DIRECT, EnumSet.of(ETCD, AEROSPIKE, HBASE, SQLITE)),
     ASYNC(AsyncAdds::run, Setting.DIRECT, EnumSet.of(ETCD)),
-    WAKE(WakeUp::run, Setting.DIRECT, EnumSet.range(ETCD, SQLITE)),
+    WAKE(WakeUp::run, Setting.DIRECT, EnumSet.range(ETCD, REDIS)),
     // Before the parts that leave a large store behind, and after those that its use of Netty could slow.
     PEERS(Peers::run, Setting.DIRECT, EnumSet.of(ETCD)),
     SUMS(Sums::run, Setting.DIRECT, EnumSet.range(ETCD, SQLITE)),

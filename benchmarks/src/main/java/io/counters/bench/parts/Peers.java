@@ -7,7 +7,7 @@ import io.counters.bench.load.Contender;
 import io.counters.bench.load.Score;
 import io.counters.bench.load.Shape;
 import io.counters.bench.report.Figure;
-import io.counters.servers.Redis;
+import io.counters.servers.RedisServer;
 import io.counters.servers.ZooKeeper;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,15 +20,15 @@ final class Peers {
     private Peers() {}
 
     static void run(Trial trial) throws Exception {
-        try (Redis inMemory = Redis.inMemory();
-                Redis durable = Redis.withFsync();
+        try (RedisServer inMemory = RedisServer.start();
+                RedisServer durable = RedisServer.builder().durable().start();
                 ZooKeeper zooKeeper = ZooKeeper.start()) {
             Map<Shape, List<Score>> scores = trial.compare(
                     trial.pace().shortened(2.0 / 3, 1),
                     trial.shapesFrom(Shape.LONE, Shape.SPREAD),
                     Library.increments(trial.uri()),
-                    new Contender("redisson", () -> new RedissonPeer(inMemory.uri())),
-                    new Contender("redisson-fsync", () -> new RedissonPeer(durable.uri())),
+                    new Contender("redisson", () -> RedissonPeer.blocking(inMemory.uri())),
+                    new Contender("redisson-fsync", () -> RedissonPeer.blocking(durable.uri())),
                     new Contender("curator", () -> new CuratorPeer(zooKeeper.address())));
             for (var entry : scores.entrySet()) {
                 trial.report(entry.getKey().toString(), figures(entry.getKey(), entry.getValue()));

@@ -10,6 +10,7 @@ import io.counters.bench.load.Totals;
 import io.counters.bench.report.Figure;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
@@ -17,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 final class WakeUp {
     private static final int SAMPLES = 41;
     private static final int POLL_CAP_MILLIS = 250;
+    private static final Set<Backend> WATCHING = Set.of(Backend.ETCD, Backend.POSTGRESQL, Backend.REDIS);
 
     private record Millis(double wake, double plainWrite) {}
 
@@ -44,13 +46,13 @@ final class WakeUp {
             Millis median = wakeUp.sample("wake", trial.pace().scaled(SAMPLES), 1_000, 25);
             Figure wake = Figure.of("wake-up ms", median.wake());
             Figure writes = Figure.of("in plain writes", median.wake() / median.plainWrite());
-            boolean watches = trial.store() == Backend.ETCD;
+            boolean watches = WATCHING.contains(trial.store());
             trial.report(
                     watches ? "watch" : "poll",
                     List.of(
                             watches ? wake : wake.atMost(POLL_CAP_MILLIS),
                             Figure.of("plain write ms", median.plainWrite()),
-                            watches ? writes.atMost(3) : writes));
+                            trial.store() == Backend.ETCD ? writes.atMost(3) : writes));
         }
     }
 

@@ -26,6 +26,15 @@ class BaselinesTest {
     }
 
     @Test
+    void redisIsJudgedOnlyWhereItIsDurable() {
+        assertThat(Baselines.judged(Backend.REDIS, Shape.MIXED, BASELINE, LIBRARY))
+                .anyMatch(Figure::misses);
+        assertThat(Baselines.judged(Backend.REDIS_IN_MEMORY, Shape.MIXED, BASELINE, LIBRARY))
+                .isNotEmpty()
+                .allMatch(figure -> figure.least() == null && figure.most() == null);
+    }
+
+    @Test
     void onlyOnDatastoreAreTheManyCountersMadeAfterTheHotOneIsMeasured() {
         Set<Shape> shapes = Set.of(Shape.SPREAD, Shape.MIXED);
 
