@@ -83,6 +83,16 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.counters</groupId>
+      <artifactId>backend-postgresql</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.counters</groupId>
+      <artifactId>backend-redis</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
       <version>1.18.0</version>
