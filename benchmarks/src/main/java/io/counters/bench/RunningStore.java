@@ -40,7 +40,8 @@ record RunningStore(String uri, Closeable stop) implements Closeable {
                         () -> MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE));
             }
             // Sixteen clients of each contender, each with its pool.
-            case POSTGRESQL -> of(PostgresqlServer.builder().settings("max_connections=700").start(), delayed);
+            case POSTGRESQL ->
+                of(PostgresqlServer.builder().settings("max_connections=700").start(), delayed);
             case REDIS -> of(RedisServer.builder().durable().start(), delayed);
             case REDIS_IN_MEMORY -> of(RedisServer.start(), delayed);
             case MEMORY -> new RunningStore("memory:", () -> {});

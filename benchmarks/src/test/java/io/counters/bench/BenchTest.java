@@ -39,9 +39,12 @@ class BenchTest {
 
     @Test
     void namesAreTakenInAnyCaseAndWithSpaces() {
-        var parsed = new Bench(root).commandLine().parseArgs("--stores", "hbase , ETCD,redis-in-memory", "--shapes", "1X64,Spread");
+        var parsed = new Bench(root)
+                .commandLine()
+                .parseArgs("--stores", "hbase , ETCD,redis-in-memory", "--shapes", "1X64,Spread");
 
-        assertThat(parsed.<Set<Backend>>matchedOptionValue("--stores", null)).containsOnly(Backend.HBASE, Backend.ETCD, Backend.REDIS_IN_MEMORY);
+        assertThat(parsed.<Set<Backend>>matchedOptionValue("--stores", null))
+                .containsOnly(Backend.HBASE, Backend.ETCD, Backend.REDIS_IN_MEMORY);
         assertThat(parsed.<Set<Shape>>matchedOptionValue("--shapes", null)).containsOnly(Shape.THREADS, Shape.SPREAD);
     }
 

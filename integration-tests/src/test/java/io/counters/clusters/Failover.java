@@ -47,8 +47,14 @@ final class Failover implements AutoCloseable {
 
     Failover(Replication replication) {
         this.replication = replication;
-        writer = DistributedCounters.builder().uri(replication.uri()).timeout(PATIENCE).build();
-        other = DistributedCounters.builder().uri(replication.uri()).timeout(PATIENCE).build();
+        writer = DistributedCounters.builder()
+                .uri(replication.uri())
+                .timeout(PATIENCE)
+                .build();
+        other = DistributedCounters.builder()
+                .uri(replication.uri())
+                .timeout(PATIENCE)
+                .build();
         replicatedAdd = new UnsettledAdd(replication.uri(), "replicated");
         lostAdd = new UnsettledAdd(replication.uri(), "lost");
     }
@@ -102,7 +108,8 @@ final class Failover implements AutoCloseable {
 
     private void failOverAndCarryOn(CompletableFuture<Void> waiter) {
         replication.killPrimary();
-        List<CompletableFuture<Long>> meanwhile = Stream.generate(() -> writer.atomicLong("meanwhile").addAsync(1))
+        List<CompletableFuture<Long>> meanwhile = Stream.generate(
+                        () -> writer.atomicLong("meanwhile").addAsync(1))
                 .limit(CALLS)
                 .toList();
         replication.promote();
@@ -150,7 +157,9 @@ final class Failover implements AutoCloseable {
     }
 
     private List<Long> increments() {
-        return Stream.generate(writer.atomicLong("plain")::increment).limit(CALLS).toList();
+        return Stream.generate(writer.atomicLong("plain")::increment)
+                .limit(CALLS)
+                .toList();
     }
 
     private List<Long> keyedAdds(String prefix) {

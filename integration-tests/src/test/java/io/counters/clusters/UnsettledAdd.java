@@ -20,7 +20,10 @@ final class UnsettledAdd implements AutoCloseable {
     UnsettledAdd(String uri, String name) {
         this.name = name;
         network = FaultyStore.wrapping(Stores.open(uri));
-        client = DistributedCounters.builder().store(network).timeout(Failover.PATIENCE).build();
+        client = DistributedCounters.builder()
+                .store(network)
+                .timeout(Failover.PATIENCE)
+                .build();
     }
 
     /** Creates the counter, so that the client's next request is the add. */

@@ -35,7 +35,9 @@ public final class RedissonPeer implements Client {
         return new Counter(
                 counter::incrementAndGet,
                 counter::get,
-                offersAsync ? Optional.of(() -> counter.incrementAndGetAsync().toCompletableFuture()) : Optional.empty());
+                offersAsync
+                        ? Optional.of(() -> counter.incrementAndGetAsync().toCompletableFuture())
+                        : Optional.empty());
     }
 
     @Override

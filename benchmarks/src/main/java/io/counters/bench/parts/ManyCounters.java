@@ -52,7 +52,9 @@ final class ManyCounters {
             var figures = new ArrayList<>(
                     Baselines.figures(library, baseline, target == null ? ratio : ratio.atLeast(target)));
             if (scores.size() > 2) {
-                figures.add(Figure.of("ratio to async baseline", library.rate() / scores.get(2).rate()));
+                figures.add(Figure.of(
+                        "ratio to async baseline",
+                        library.rate() / scores.get(2).rate()));
             }
             trial.report(entry.getKey().toString(), figures);
         }
