@@ -33,7 +33,27 @@
       </dependency>
       <dependency>
         <groupId>io.counters</groupId>
+        <artifactId>backend-support</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.counters</groupId>
+        <artifactId>backend-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.counters</groupId>
         <artifactId>backend-sqlite</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.counters</groupId>
+        <artifactId>backend-postgresql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.counters</groupId>
+        <artifactId>backend-redis</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -61,6 +61,16 @@
     </dependency>
     <dependency>
       <groupId>io.counters</groupId>
+      <artifactId>backend-postgresql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.counters</groupId>
+      <artifactId>backend-redis</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.counters</groupId>
       <artifactId>backend-etcd</artifactId>
       <scope>runtime</scope>
     </dependency>

@@ -14,7 +14,9 @@ final class CommonOptions {
             scope = INHERIT,
             order = 101,
             description = {
-                "sqlite:PATH, etcd://HOST:PORT, hbase://HOST:PORT,",
+                "sqlite:PATH, [jdbc:]postgresql://HOST:PORT/DATABASE,",
+                "redis://HOST:PORT, rediss://HOST:PORT,",
+                "etcd://HOST:PORT, hbase://HOST:PORT,",
                 "aerospike://HOST:PORT/NAMESPACE or",
                 "datastore://PROJECT. Default: COUNTERS_URI,",
                 "else " + Invocation.DEFAULT_STORE + "."

@@ -68,7 +68,7 @@ public final class Main {
 
     /** Runs the command and ends the JVM. */
     public static void main(String[] arguments) {
-        // gRPC logs here, with stack traces, what the command reports in one line.
+        // gRPC and PostgreSQL's driver log here, with stack traces, what the command reports in one line.
         LogManager.getLogManager().reset();
         System.exit(run(Terminal.system(), System.getenv(), arguments));
     }

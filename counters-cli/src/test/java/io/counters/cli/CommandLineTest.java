@@ -36,7 +36,7 @@ class CommandLineTest extends OnSqlite {
             latch await a --timeout soon   | such as 500ms
             latch create a -1              | count
             list --store counters.db       | starts with a scheme
-            list --store redis://127.0.0.1 | sqlite
+            list --store mysql://127.0.0.1 | postgresql, redis
             demo --store memory:           | cannot share
             demo no-such-folder            | not a folder
             """)

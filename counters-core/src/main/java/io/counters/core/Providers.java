@@ -25,12 +25,14 @@ final class Providers {
             "memory", "counters-core",
             "sqlite", "backend-sqlite",
             "postgresql", "backend-postgresql",
+            "redis", "backend-redis",
+            "rediss", "backend-redis",
             "etcd", "backend-etcd",
             "aerospike", "backend-aerospike",
             "hbase", "backend-hbase",
             "datastore", "backend-datastore");
     private static final Set<String> SERVERS =
-            Set.of("postgresql", "etcd", "aerospike", "hbase", "datastore", "memcached");
+            Set.of("postgresql", "redis", "rediss", "etcd", "aerospike", "hbase", "datastore", "memcached");
     private static final String CUT_PASSWORD =
             "The URI has an @ after its host. If that ends a user and password, write"
                     + " / in them as %2F and ? as %3F, or give the password apart, as in COUNTERS_PASSWORD";

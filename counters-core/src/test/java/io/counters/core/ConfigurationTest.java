@@ -223,6 +223,12 @@ class ConfigurationTest {
                 .hasMessageContaining("io.counters:backend-sqlite");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"redis://127.0.0.1:1", "rediss://127.0.0.1:1"})
+    void aUriOfRedisAsksForThatBackend(String uri) {
+        assertThatThrownBy(() -> DistributedCounters.open(uri)).hasMessageContaining("io.counters:backend-redis");
+    }
+
     @Test
     void aMissingOrRivalPasswordFileIsNamed() {
         assertThatThrownBy(() -> DistributedCounters.open("recording://host?password-file=absent.txt"))
