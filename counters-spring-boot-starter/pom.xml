@@ -30,6 +30,12 @@
       <artifactId>spring-boot-autoconfigure</artifactId>
       <version>${spring-boot.version}</version>
     </dependency>
+    <!-- For counters.use-data-source. An application that sets it brings the backend. -->
+    <dependency>
+      <groupId>io.counters</groupId>
+      <artifactId>backend-postgresql</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <!-- The health classes of Spring Boot 3, and then those of 4. An application brings either or neither. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -59,6 +65,35 @@
     <dependency>
       <groupId>io.counters</groupId>
       <artifactId>counters-tck</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.counters</groupId>
+      <artifactId>test-servers</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-jdbc</artifactId>
+      <version>6.2.7</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>6.3.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-database-postgresql</artifactId>
+      <version>11.7.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.3.232</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -16,11 +16,12 @@ import org.springframework.core.env.PropertySources;
 
 /**
  * Gives the application a {@link Counters} bean, unless it has one, and a health indicator for it. The store is the
- * application's {@link Store} bean if there is one, and otherwise that of {@code counters.uri}.
+ * application's {@link Store} bean if there is one, and otherwise that of {@code counters.uri}, or with
+ * {@code counters.use-data-source} the application's PostgreSQL.
  */
 @AutoConfiguration
 @EnableConfigurationProperties(CountersProperties.class)
-@Import({Boot3HealthConfiguration.class, Boot4HealthConfiguration.class})
+@Import({DataSourceStoreConfiguration.class, Boot3HealthConfiguration.class, Boot4HealthConfiguration.class})
 public final class CountersAutoConfiguration {
     CountersAutoConfiguration() {}
 
@@ -32,9 +33,15 @@ public final class CountersAutoConfiguration {
             ObjectProvider<PropertySourcesPlaceholderConfigurer> configurers,
             ObjectProvider<Store> store,
             ObjectProvider<MeterRegistry> registry) {
-        if (properties.uri() == null && store.getIfAvailable() == null) {
+        boolean hasStore = store.getIfAvailable() != null;
+        if (!hasStore && properties.useDataSource()) {
+            throw new IllegalStateException(
+                    "counters.use-data-source needs the dependency io.counters:backend-postgresql");
+        }
+        if (!hasStore && !properties.hasUri()) {
             throw new IllegalStateException("No store is named: set counters.uri or COUNTERS_URI,"
-                    + " for example to sqlite:counters.db, or declare a Store bean");
+                    + " for example to sqlite:counters.db, set counters.use-data-source=true"
+                    + " for the application's PostgreSQL, or declare a Store bean");
         }
         // The sources from which Spring bound the properties.
         PropertySourcesPlaceholderConfigurer configurer = configurers.getIfUnique();

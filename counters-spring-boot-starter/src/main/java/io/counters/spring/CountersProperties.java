@@ -16,6 +16,7 @@ import org.springframework.boot.convert.DurationStyle;
  * keeps the builder's default.
  *
  * @param uri URI of the store, such as etcd://127.0.0.1:2379. Not needed where the application has a Store bean.
+ * @param useDataSource Whether to keep the counters in the application's own DataSource, of PostgreSQL, in place of a URI.
  * @param namespace Namespace that keeps this application's names apart from others' on the store.
  * @param site Name of this data centre, where the store is replicated between several.
  * @param timeout Limit on each call, retries included. 10s unless set.
@@ -30,6 +31,7 @@ import org.springframework.boot.convert.DurationStyle;
 @ConfigurationProperties("counters")
 record CountersProperties(
         @Nullable String uri,
+        @DefaultValue("false") boolean useDataSource,
         @Nullable String namespace,
         @Nullable String site,
         @Nullable String timeout,
@@ -42,6 +44,7 @@ record CountersProperties(
         @DefaultValue("false") boolean tagMetersWithNames) {
     static final List<String> NAMES = List.of(
             "uri",
+            "use-data-source",
             "namespace",
             "site",
             "timeout",
@@ -52,6 +55,10 @@ record CountersProperties(
             "max-queued-calls",
             "cache",
             "tag-meters-with-names");
+
+    boolean hasUri() {
+        return uri != null && !uri.isBlank();
+    }
 
     void configure(DistributedCounters.Builder builder) {
         set("uri", uri, builder::uri);
