@@ -5,6 +5,8 @@ import io.counters.servers.DatastoreEmulator;
 import io.counters.servers.EtcdCluster;
 import io.counters.servers.HBaseCluster;
 import io.counters.servers.Memcached;
+import io.counters.servers.PostgresqlServer;
+import io.counters.servers.RedisServer;
 import io.counters.servers.SharedServer;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +21,8 @@ import org.opentest4j.TestAbortedException;
 enum Backend {
     MEMORY("counters-core"),
     SQLITE("backend-sqlite"),
+    POSTGRESQL("backend-postgresql"),
+    REDIS("backend-redis"),
     ETCD("backend-etcd"),
     ETCD_TLS("backend-etcd"),
     AEROSPIKE("backend-aerospike"),
@@ -26,6 +30,8 @@ enum Backend {
     DATASTORE("backend-datastore"),
     MEMCACHED("cache-memcached");
 
+    static final SharedServer<PostgresqlServer> POSTGRESQL_SERVER = SharedServer.of(PostgresqlServer::start);
+    private static final SharedServer<RedisServer> REDIS_SERVER = SharedServer.of(RedisServer::start);
     private static final SharedServer<EtcdCluster> ETCD_SERVER = SharedServer.of(EtcdCluster::start);
     private static final SharedServer<EtcdCluster> ETCD_TLS_SERVER =
             SharedServer.of(() -> EtcdCluster.builder().tls().start());
@@ -55,7 +61,15 @@ enum Backend {
     }
 
     static void stopServers() {
-        List.of(ETCD_SERVER, ETCD_TLS_SERVER, AEROSPIKE_SERVER, HBASE_SERVER, DATASTORE_SERVER, MEMCACHED_SERVER)
+        List.of(
+                        POSTGRESQL_SERVER,
+                        REDIS_SERVER,
+                        ETCD_SERVER,
+                        ETCD_TLS_SERVER,
+                        AEROSPIKE_SERVER,
+                        HBASE_SERVER,
+                        DATASTORE_SERVER,
+                        MEMCACHED_SERVER)
                 .forEach(SharedServer::close);
     }
 
@@ -83,6 +97,8 @@ enum Backend {
         return switch (this) {
             case MEMORY -> Map.of("COUNTERS_URI", "memory:");
             case SQLITE -> Map.of("COUNTERS_URI", "sqlite:" + namespace + ".db");
+            case POSTGRESQL -> Map.of("COUNTERS_URI", POSTGRESQL_SERVER.get().uri());
+            case REDIS -> Map.of("COUNTERS_URI", REDIS_SERVER.get().uri());
             case ETCD -> Map.of("COUNTERS_URI", ETCD_SERVER.get().uri());
             case ETCD_TLS -> {
                 EtcdCluster etcd = ETCD_TLS_SERVER.get();

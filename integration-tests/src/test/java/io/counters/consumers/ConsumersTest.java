@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 
 import io.counters.consumers.LowestVersions.Dependency;
+import io.counters.servers.PostgresqlServer;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,8 +39,12 @@ class ConsumersTest {
     /** The first release of each line, and the latest. */
     private static final List<String> SPRING_BOOT = List.of("3.5.0", "4.0.0", "4.2.0");
 
+    private static final String LATEST_SPRING_BOOT = SPRING_BOOT.get(SPRING_BOOT.size() - 1);
+
     private static final Map<String, String> CLIENTS = Map.of(
             "backend-sqlite", "sqlite-jdbc",
+            "backend-postgresql", "/org/postgresql/",
+            "backend-redis", "/redis/clients/jedis/",
             "backend-etcd", "jetcd-core",
             "backend-aerospike", "aerospike-client",
             "backend-hbase", "/org/apache/hbase/",
@@ -86,15 +92,19 @@ class ConsumersTest {
             LowestVersions.of(artifact).forEach(row -> lowest.manage(row.group(), row.artifact(), row.version()));
             if (CLIENTS.containsKey(artifact)) {
                 for (String version : SPRING_BOOT) {
-                    bootProject(version, artifact);
+                    bootProject(artifact + "-boot-" + version, version, artifact);
                 }
             }
         }
         project("all", Backend.artifacts());
         PROJECTS.get("backend-etcd-lowest").add("OwnEtcdClient");
-        List<String> shaded = List.of("backend-sqlite", "backend-etcd");
-        project("merged", shaded).edit("<!-- PLUGIN -->", SHADE.formatted(MERGE_SERVICES));
-        project("unmerged", shaded).edit("<!-- PLUGIN -->", SHADE.formatted(""));
+        bootProject("data-source", LATEST_SPRING_BOOT, "backend-postgresql")
+                .depend("org.springframework.boot", "spring-boot-starter-flyway")
+                .depend("org.flywaydb", "flyway-database-postgresql")
+                .add("CountsItsStart");
+        project("merged", List.of("backend-sqlite", "backend-postgresql", "backend-redis", "backend-etcd"))
+                .edit("<!-- PLUGIN -->", SHADE.formatted(MERGE_SERVICES));
+        project("unmerged", List.of("backend-sqlite", "backend-etcd")).edit("<!-- PLUGIN -->", SHADE.formatted(""));
         Project.build(folder, List.copyOf(PROJECTS.values()));
     }
 
@@ -121,7 +131,8 @@ class ConsumersTest {
     void oneBackendRunsTheExampleOnTheModulePath(Backend backend) throws Exception {
         Project project = PROJECTS.get(backend.artifact);
         // As the manual says, the jars of a client that is not made of modules stay on the class path.
-        boolean clientIsModular = backend == Backend.SQLITE || backend == Backend.AEROSPIKE;
+        boolean clientIsModular = List.of(Backend.SQLITE, Backend.POSTGRESQL, Backend.REDIS, Backend.AEROSPIKE)
+                .contains(backend);
         Map<Boolean, List<String>> onModulePath = project.jars().stream()
                 .collect(partitioningBy(jar -> (clientIsModular && !jar.contains("luaj"))
                         || jar.equals(Project.JAR)
@@ -198,8 +209,8 @@ class ConsumersTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"SQLITE", "ETCD"})
-    void aShadedJarWithMergedServiceFilesOpensBothBackends(Backend backend) throws Exception {
+    @EnumSource(names = {"SQLITE", "POSTGRESQL", "REDIS", "ETCD"})
+    void aShadedJarWithMergedServiceFilesOpensEachOfItsBackends(Backend backend) throws Exception {
         assertRan(PROJECTS.get("merged").java(backend.variables(), "-cp", Project.JAR, "example.Main"));
     }
 
@@ -216,22 +227,42 @@ class ConsumersTest {
     @ParameterizedTest
     @MethodSource("bootVersionsAndBackends")
     void aSpringBootJarRunsTheExampleAndShowsItsHealthAndMeters(String version, Backend backend) throws Exception {
-        Command run = PROJECTS.get(backend.artifact + "-boot-" + version)
-                .java(
-                        backend.variables(),
-                        "-jar",
-                        Project.JAR,
-                        "--server.address=127.0.0.1",
-                        "--server.port=0",
-                        "--management.endpoints.web.exposure.include=health,prometheus",
-                        "--management.endpoint.health.show-components=always",
-                        "--management.endpoint.health.status.http-mapping.down=200");
+        assertRunsOnSpringBoot(PROJECTS.get(backend.artifact + "-boot-" + version), version, backend.variables());
+    }
+
+    /** The starter's own tests do this on Spring Boot 3, whose classes for it moved to other jars in 4. */
+    @Test
+    void aSpringBootJarCountsInItsOwnDataSourceOnceFlywayHasRun() throws Exception {
+        var variables = new HashMap<>(Backend.POSTGRESQL.variables());
+        PostgresqlServer server = Backend.POSTGRESQL_SERVER.get();
+        server.sql("CREATE DATABASE shop");
+        variables.remove("COUNTERS_URI");
+        variables.put("COUNTERS_USE_DATA_SOURCE", "true");
+        variables.put("SPRING_DATASOURCE_URL", server.jdbcUrl().replace("/postgres?", "/shop?"));
+
+        Command run = assertRunsOnSpringBoot(PROJECTS.get("data-source"), LATEST_SPRING_BOOT, variables);
+
+        assertThat(run.output()).contains("flyway_schema_history");
+    }
+
+    private static Command assertRunsOnSpringBoot(Project project, String version, Map<String, String> variables)
+            throws Exception {
+        Command run = project.java(
+                variables,
+                "-jar",
+                Project.JAR,
+                "--server.address=127.0.0.1",
+                "--server.port=0",
+                "--management.endpoints.web.exposure.include=health,prometheus",
+                "--management.endpoint.health.show-components=always",
+                "--management.endpoint.health.status.http-mapping.down=200");
 
         assertRan(run);
         assertThat(run.output())
                 .contains("(v" + version + ")", "counters_store_requests_seconds_count{")
                 .contains("health while open: {\"status\":\"UP\"}", "health once closed: {\"status\":\"DOWN\"}")
                 .containsPattern("counters_calls_seconds_count\\{.*\"success\",primitive=\"atomic_long\".*} 101");
+        return run;
     }
 
     static Stream<Arguments> bootVersionsAndBackends() {
@@ -243,14 +274,14 @@ class ConsumersTest {
 
     /** Micrometer stays in the container, so that its registry outlives the application. */
     @ParameterizedTest
-    @EnumSource(names = {"MEMORY", "ETCD", "AEROSPIKE", "DATASTORE", "MEMCACHED"})
+    @EnumSource(names = {"MEMORY", "REDIS", "ETCD", "AEROSPIKE", "DATASTORE", "MEMCACHED"})
     void aWebApplicationThatBringsTheStoresClientIsUnloaded(Backend backend) throws Exception {
         assertUnloaded(backend, 1, jar -> jar.matches(".*/(micrometer|HdrHistogram|LatencyUtils|slf4j-api)/.*"));
     }
 
     /** As the manual says, these clients may keep the deployment that used them first. */
     @ParameterizedTest
-    @EnumSource(names = {"SQLITE", "ETCD", "HBASE"})
+    @EnumSource(names = {"SQLITE", "POSTGRESQL", "ETCD", "HBASE"})
     void aRedeployedWebApplicationIsUnloadedIfTheStoresClientIsInTheContainer(Backend backend) throws Exception {
         assertUnloaded(backend, 2, jar -> !jar.equals(Project.JAR) && !jar.contains("/io/counters/"));
     }
@@ -288,9 +319,9 @@ class ConsumersTest {
         return project;
     }
 
-    private static void bootProject(String version, String artifact) throws Exception {
+    private static Project bootProject(String name, String version, String artifact) throws Exception {
         String web = version.startsWith("3.") ? "spring-boot-starter-web" : "spring-boot-starter-webmvc";
-        project(artifact + "-boot-" + version, List.of(artifact, "counters-spring-boot-starter"))
+        return project(name, List.of(artifact, "counters-spring-boot-starter"))
                 .edit("<!-- PARENT -->", BOOT_PARENT.formatted(version))
                 .edit("<!-- PLUGIN -->", BOOT_PLUGIN)
                 .depend("org.springframework.boot", web)

@@ -3,10 +3,6 @@ package io.counters.manual;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.counters.spi.CellRecord;
-import io.counters.spi.Change;
-import io.counters.spi.Mark;
-import io.counters.spi.Store;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -14,8 +10,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -34,10 +28,13 @@ class ManualTest {
                     "io.counters.datastore.*",
                     "io.counters.etcd.*",
                     "io.counters.hbase.*",
+                    "io.counters.postgresql.*",
+                    "io.counters.redis.*",
                     "io.counters.spi.*",
                     "io.counters.sqlite.*",
                     "io.counters.support.*",
                     "io.counters.tck.*",
+                    "java.sql.Connection",
                     "java.time.*",
                     "java.util.*",
                     "java.util.concurrent.*",
@@ -54,6 +51,7 @@ class ManualTest {
             long oldValue, lastOldId;
             io.micrometer.core.instrument.MeterRegistry registry;
             javax.sql.DataSource dataSource;
+            redis.clients.jedis.UnifiedJedis jedis;
             io.etcd.jetcd.Client etcdClient;
             com.aerospike.client.IAerospikeClient aerospikeClient;
             org.apache.hadoop.hbase.client.AsyncConnection asyncConnection;

@@ -4,7 +4,7 @@ import io.counters.servers.AerospikeCluster;
 import io.counters.servers.SharedServer;
 import org.junit.jupiter.api.AutoClose;
 
-class AerospikeUpgradeTest extends BackupAndMove {
+class AerospikeUpgradeTest extends RollingUpgrade {
     @AutoClose
     private final SharedServer<AerospikeCluster> server = SharedServer.of(AerospikeCluster::start);
 

@@ -5,6 +5,7 @@ import static io.counters.upgrade.Fleet.NO_SITE;
 import static io.counters.upgrade.Request.ADD;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.counters.AtomicLongOptions;
 import io.counters.CopyMismatch;
@@ -29,15 +30,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Data of both versions leaves this store through a backup for another store, and comes from there to this one. It
- * shares the rolling upgrade's server and processes.
+ * Data of both versions leaves this store through a backup for another store, and comes from there to this one. The
+ * system property {@code upgrade.from} names the folder of the release's jars.
  */
-abstract class BackupAndMove extends RollingUpgrade {
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class BackupAndMove {
     private static final Expiring DAILY_VIEWS = new Expiring(SHARDED_COUNTER, "daily-views", NO_SITE);
 
     @AutoClose
@@ -46,6 +51,16 @@ abstract class BackupAndMove extends RollingUpgrade {
     @TempDir
     private Path files;
 
+    private Fleet fleet;
+
+    /** Starts the store's server unless it runs, or aborts the test. */
+    abstract String uri();
+
+    /** Where it has none, today's process does the release's part on this store, and only there. */
+    boolean releaseHasBackend() {
+        return true;
+    }
+
     /** Returns a store of another kind. Of the servers, etcd starts the soonest. */
     String otherUri() {
         return etcd.get().uri();
@@ -53,6 +68,32 @@ abstract class BackupAndMove extends RollingUpgrade {
 
     final String newFile() {
         return "sqlite:" + files.resolve(UUID.randomUUID() + ".db");
+    }
+
+    @BeforeEach
+    final void startFleet() throws IOException {
+        String jars = System.getProperty("upgrade.from");
+        assumeTrue(jars != null, "it needs the release's jars, so bin/upgrade runs it");
+        if (fleet == null) {
+            fleet = Fleet.start(Path.of(jars), getClass().getSimpleName(), uri());
+        }
+    }
+
+    final Fleet fleet() {
+        return fleet;
+    }
+
+    private Fleet fleetIn(Place place) {
+        return releaseHasBackend() || !place.uri().equals(uri())
+                ? fleet.in(place)
+                : new Fleet(fleet.today(), fleet.today(), place);
+    }
+
+    @AfterAll
+    final void stopFleet() {
+        if (fleet != null) {
+            fleet.close();
+        }
     }
 
     @Test
@@ -99,7 +140,7 @@ abstract class BackupAndMove extends RollingUpgrade {
     void aWriterLeftRunningShowsInTheReport() {
         var source = new Place(uri(), "in-use");
         var backup = new Place(newFile(), "in-use");
-        Client writer = fleet().in(source).releaseAt(NO_SITE);
+        Client writer = fleetIn(source).releaseAt(NO_SITE);
         writer.call(ADD, "quiet");
         writer.call(ADD, "busy");
 
@@ -114,8 +155,7 @@ abstract class BackupAndMove extends RollingUpgrade {
         assertThat(copy(source, backup, CopyOptions.defaults().withReplace(true))
                         .mismatches())
                 .isEmpty();
-        assertThat(fleet().in(backup).releaseAt(NO_SITE).call(Request.GET, "busy"))
-                .isEqualTo(last);
+        assertThat(fleetIn(backup).releaseAt(NO_SITE).call(Request.GET, "busy")).isEqualTo(last);
     }
 
     /** Adds to the sample what the release cannot write: a sharded counter that expires. */
@@ -124,7 +164,7 @@ abstract class BackupAndMove extends RollingUpgrade {
             var options = ShardedCounterOptions.defaults().withExpireAfterCreate(Request.LONG_LIFE);
             counters.shardedCounter(DAILY_VIEWS.name(), options).add(5, "key");
         }
-        return SampleData.write(fleet().in(place));
+        return SampleData.write(fleetIn(place));
     }
 
     private static CopyReport copy(Place from, Place to, CopyOptions options) {
@@ -141,7 +181,7 @@ abstract class BackupAndMove extends RollingUpgrade {
         assertThat(expiries.values()).allMatch(Optional::isPresent);
         assertThat(expiries(target, expiring, Duration.ZERO)).isEqualTo(expiries);
 
-        data.assertAnswers(fleet().in(target));
+        data.assertAnswers(fleetIn(target));
 
         SettableClock clock = SettableClock.startingNow();
         try (Counters counters = target.client(NO_SITE).clock(clock).build()) {

@@ -4,7 +4,7 @@ import io.counters.servers.DatastoreEmulator;
 import io.counters.servers.SharedServer;
 import org.junit.jupiter.api.AutoClose;
 
-class DatastoreUpgradeTest extends BackupAndMove {
+class DatastoreUpgradeTest extends RollingUpgrade {
     @AutoClose
     private final SharedServer<DatastoreEmulator> server = SharedServer.of(DatastoreEmulator::pessimistic);
 

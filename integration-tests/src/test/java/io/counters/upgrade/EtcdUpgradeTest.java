@@ -4,7 +4,7 @@ import io.counters.servers.EtcdCluster;
 import io.counters.servers.SharedServer;
 import org.junit.jupiter.api.AutoClose;
 
-class EtcdUpgradeTest extends BackupAndMove {
+class EtcdUpgradeTest extends RollingUpgrade {
     @AutoClose
     private final SharedServer<EtcdCluster> server = SharedServer.of(EtcdCluster::start);
 

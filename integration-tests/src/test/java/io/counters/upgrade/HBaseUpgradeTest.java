@@ -4,7 +4,7 @@ import io.counters.servers.HBaseCluster;
 import io.counters.servers.SharedServer;
 import org.junit.jupiter.api.AutoClose;
 
-class HBaseUpgradeTest extends BackupAndMove {
+class HBaseUpgradeTest extends RollingUpgrade {
     @AutoClose
     private final SharedServer<HBaseCluster> server = SharedServer.of(HBaseCluster::start);
 

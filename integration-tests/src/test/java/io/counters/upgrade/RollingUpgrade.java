@@ -35,55 +35,31 @@ import static io.counters.upgrade.Request.SUM;
 import static io.counters.upgrade.Request.TAKE_KEYED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.counters.spi.Cell;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 
 /**
  * The release and today's code work on the same records at once, beside each other's sweeps and today's background
- * clean-up, and count exactly. The system property {@code upgrade.from} names the folder of the release's jars.
+ * clean-up, and count exactly. It shares the moves' server and processes.
  */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-abstract class RollingUpgrade {
+abstract class RollingUpgrade extends BackupAndMove {
     private static final int ROUNDS = 12;
 
     private Fleet fleet;
     private Group everyone;
 
-    /** Starts the store's server unless it runs, or aborts the test. */
-    abstract String uri();
-
     @BeforeEach
-    final void startFleet() throws IOException {
-        String jars = System.getProperty("upgrade.from");
-        assumeTrue(jars != null, "it needs the release's jars, so bin/upgrade runs it");
-        if (fleet == null) {
-            fleet = Fleet.start(Path.of(jars), getClass().getSimpleName(), uri());
-            everyone = fleet.everyone();
-        }
-    }
-
-    final Fleet fleet() {
-        return fleet;
-    }
-
-    @AfterAll
-    final void stopFleet() {
-        if (fleet != null) {
-            fleet.close();
-        }
+    final void takeFleet() {
+        fleet = fleet();
+        everyone = fleet.everyone();
     }
 
     @Test

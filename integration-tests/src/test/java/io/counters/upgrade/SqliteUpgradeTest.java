@@ -3,7 +3,7 @@ package io.counters.upgrade;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 
-class SqliteUpgradeTest extends BackupAndMove {
+class SqliteUpgradeTest extends RollingUpgrade {
     @TempDir
     private static Path folder;
 

@@ -1,0 +1,25 @@
+package io.counters.upgrade;
+
+import io.counters.servers.PostgresqlServer;
+import io.counters.servers.SharedServer;
+import org.junit.jupiter.api.AutoClose;
+
+class PostgresqlUpgradeTest extends BackupAndMove {
+    @AutoClose
+    private final SharedServer<PostgresqlServer> server = SharedServer.of(PostgresqlServer::start);
+
+    @Override
+    String uri() {
+        return server.get().uri();
+    }
+
+    @Override
+    String otherUri() {
+        return newFile();
+    }
+
+    @Override
+    boolean releaseHasBackend() {
+        return false;
+    }
+}
