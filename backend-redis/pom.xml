@@ -52,6 +52,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- The four runs of the conformance suite mostly wait, each on its own servers. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <org.slf4j.simpleLogger.log.io.counters.redis>warn</org.slf4j.simpleLogger.log.io.counters.redis>
           </systemPropertyVariables>

@@ -193,7 +193,7 @@ record Layout(String prefix) {
 
     Optional<Cell> cell(String key, @Nullable Object reply) {
         return Optional.ofNullable(reply)
-                .map(Replies::list)
+                .map(found -> Replies.list(Replies.list(found).get(0)))
                 .map(parts -> decode(() -> cellKey(key), () -> new Cell(
                         key,
                         Replies.number(parts.get(0)),
@@ -201,13 +201,13 @@ record Layout(String prefix) {
                         StoredFormat.parseFields(Replies.text(parts.get(5))),
                         Instant.ofEpochMilli(Replies.number(parts.get(2))),
                         Instant.ofEpochMilli(Replies.number(parts.get(3))),
-                        expiry(Replies.text(parts.get(4))))));
+                        expiry(parts.get(4) == null ? NONE : Replies.text(parts.get(4))))));
     }
 
     static List<byte[]> storedMarks(@Nullable Object reply) {
         return reply == null
                 ? List.of()
-                : Replies.list(Replies.list(reply).get(6)).stream().map(byte[].class::cast).toList();
+                : Replies.list(Replies.list(reply).get(1)).stream().map(byte[].class::cast).toList();
     }
 
     Mark mark(String key, byte[] stored) {

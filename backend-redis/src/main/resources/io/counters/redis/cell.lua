@@ -1,7 +1,5 @@
 -- What the other scripts start with. KEYS[1] is a cell, and KEYS[2], where it is needed, its marks.
 -- Lua's numbers are doubles, so a long stays a decimal text.
-local MIN, MAX = '-9223372036854775808', '9223372036854775807'
-
 local function less(a, b)
   local negative = a:byte() == 45
   if negative ~= (b:byte() == 45) then return negative end
@@ -9,40 +7,33 @@ local function less(a, b)
   return #a < #b or #a == #b and a < b
 end
 
-local function damaged(part)
-  error({err = 'DAMAGED ' .. part .. ' '})
-end
-
 local function checkLong(text, part)
-  if text ~= '0' and not (text and text:find('^%-?[1-9]%d*$') and (#text < 19 or not (less(text, MIN) or less(MAX, text)))) then
-    damaged(part)
+  if text ~= '0' and not (text and text:find('^%-?[1-9]%d*$')
+      and (#text < 19 or not (less(text, '-9223372036854775808') or less('9223372036854775807', text)))) then
+    error({err = 'DAMAGED ' .. part .. ' '})
   end
 end
 
--- Returns nil if there is no cell. A key of another type raises WRONGTYPE.
-local function readCell(receiptField)
-  local format, epoch, value, created, updated, expires, attributes, floor, receipt = unpack(redis.call('HMGET', KEYS[1],
-    'format', 'epoch', 'value', 'created', 'updated', 'expires', 'attributes', 'floor', receiptField or 'floor'))
+-- Returns the fields in this order, or nil if there is no cell. A key of another type raises WRONGTYPE.
+local function readCell(receiptField, expectedEpoch)
+  local cell = redis.call('HMGET', KEYS[1],
+    'epoch', 'value', 'created', 'updated', 'expires', 'attributes', 'floor', 'format', receiptField or 'floor')
+  local epoch, value, created, updated, expires, attributes, floor, format = unpack(cell)
   if format ~= '1' then
     if redis.call('EXISTS', KEYS[1]) == 0 then return nil end
     checkLong(format, 'format')
     error({err = 'FORMAT ' .. format .. ' '})
   end
-  checkLong(epoch, 'epoch')
+  if epoch ~= expectedEpoch then checkLong(epoch, 'epoch') end
   checkLong(value, 'value')
   checkLong(created, 'created')
   checkLong(updated, 'updated')
   checkLong(floor, 'floor')
   if expires then checkLong(expires, 'expires') end
   if attributes ~= '' and (not attributes or ('&' .. attributes):gsub('%%%x%x', 'x'):gsub('&[%w.*_+-]*=[%w.*_+-]*', '') ~= '') then
-    damaged('attributes')
+    error({err = 'DAMAGED attributes '})
   end
-  return {epoch = epoch, value = value, created = created, updated = updated, expires = expires, attributes = attributes,
-    floor = floor, receipt = receipt}
-end
-
-local function snapshot(cell, marks)
-  return {cell.epoch, cell.value, cell.created, cell.updated, cell.expires or '-', cell.attributes, marks}
+  return cell
 end
 
 -- Nothing is rolled back, so only the first command may fail. The others' keys have been read, which checks their type.

@@ -4,4 +4,4 @@ if not readCell() then
   redis.call('ZCARD', KEYS[2])
   write({{'ZADD', KEYS[3], '0', ARGV[1]}, {'UNLINK', KEYS[2]}, {'HSET', KEYS[1], unpack(ARGV, 2)}})
 end
-return snapshot(readCell(), {})
+return {readCell(), {}}

@@ -7,4 +7,4 @@ for i = 2, #ARGV, 2 do
     marks[#marks + 1] = mark
   end
 end
-return snapshot(cell, marks)
+return {cell, marks}

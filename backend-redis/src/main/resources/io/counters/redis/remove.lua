@@ -1,7 +1,7 @@
 -- KEYS[3] is the index, and ARGV[1] the cell's entry in it. Spares a cell whose epoch is not ARGV[2].
 -- Returns how many marks and entries went.
 local cell = readCell()
-if cell and cell.epoch ~= ARGV[2] then return 0 end
+if cell and cell[1] ~= ARGV[2] then return 0 end
 local marks = redis.call('ZCARD', KEYS[2])
 write({{'ZREM', KEYS[3], ARGV[1]}, {'UNLINK', KEYS[1], KEYS[2]}})
 return marks + 1
