@@ -21,7 +21,16 @@ final class Failures {
 
     /** The codes with which a server turns a script away for now, before it has run. */
     private static final Set<String> PASSING = Set.of(
-            "ASK", "BUSY", "CLUSTERDOWN", "LOADING", "MASTERDOWN", "MOVED", "NOREPLICAS", "NOSCRIPT", "READONLY", "TRYAGAIN");
+            "ASK",
+            "BUSY",
+            "CLUSTERDOWN",
+            "LOADING",
+            "MASTERDOWN",
+            "MOVED",
+            "NOREPLICAS",
+            "NOSCRIPT",
+            "READONLY",
+            "TRYAGAIN");
 
     /** What time does not cure, and the way out. */
     private static final Map<Pattern, String> LASTING = Map.of(
@@ -104,7 +113,9 @@ final class Failures {
     }
 
     static String name(HostAndPort node) {
-        return node.equals(BorrowedConnections.ONLY_NODE) ? "Redis" : "Redis at " + Addresses.text(node.getHost(), node.getPort());
+        return node.equals(BorrowedConnections.ONLY_NODE)
+                ? "Redis"
+                : "Redis at " + Addresses.text(node.getHost(), node.getPort());
     }
 
     private static String word(JedisDataException error, int index) {

@@ -98,7 +98,10 @@ record Layout(String prefix) {
 
     Request step(Change change) {
         List<Object> arguments = new ArrayList<>(List.of(
-                change.epoch(), change.writer(), change.sequence(), change.time().toEpochMilli()));
+                change.epoch(),
+                change.writer(),
+                change.sequence(),
+                change.time().toEpochMilli()));
         if (change.fence()) {
             return onCell(Script.FENCE, change.key(), 1, arguments);
         }
@@ -113,8 +116,9 @@ record Layout(String prefix) {
             arguments.add(StoredFormat.fieldsText(condition.attributes()));
             arguments.add(StoredFormat.fieldsText(effect.attributes()));
             Map<String, List<?>> written = new HashMap<>();
-            effect.marks().forEach(mark -> written.put(
-                    mark.name(), List.of(mark.delta(), text(mark.result()), text(mark.expiresAt()))));
+            effect.marks()
+                    .forEach(mark -> written.put(
+                            mark.name(), List.of(mark.delta(), text(mark.result()), text(mark.expiresAt()))));
             for (String name : guarded) {
                 arguments.add(URLEncoder.encode(name, UTF_8));
                 arguments.addAll(written.getOrDefault(name, List.of(NONE, NONE, NONE)));
@@ -194,20 +198,24 @@ record Layout(String prefix) {
     Optional<Cell> cell(String key, @Nullable Object reply) {
         return Optional.ofNullable(reply)
                 .map(found -> Replies.list(Replies.list(found).get(0)))
-                .map(parts -> decode(() -> cellKey(key), () -> new Cell(
-                        key,
-                        Replies.number(parts.get(0)),
-                        Replies.number(parts.get(1)),
-                        StoredFormat.parseFields(Replies.text(parts.get(5))),
-                        Instant.ofEpochMilli(Replies.number(parts.get(2))),
-                        Instant.ofEpochMilli(Replies.number(parts.get(3))),
-                        expiry(parts.get(4) == null ? NONE : Replies.text(parts.get(4))))));
+                .map(parts -> decode(
+                        () -> cellKey(key),
+                        () -> new Cell(
+                                key,
+                                Replies.number(parts.get(0)),
+                                Replies.number(parts.get(1)),
+                                StoredFormat.parseFields(Replies.text(parts.get(5))),
+                                Instant.ofEpochMilli(Replies.number(parts.get(2))),
+                                Instant.ofEpochMilli(Replies.number(parts.get(3))),
+                                expiry(parts.get(4) == null ? NONE : Replies.text(parts.get(4))))));
     }
 
     static List<byte[]> storedMarks(@Nullable Object reply) {
         return reply == null
                 ? List.of()
-                : Replies.list(Replies.list(reply).get(1)).stream().map(byte[].class::cast).toList();
+                : Replies.list(Replies.list(reply).get(1)).stream()
+                        .map(byte[].class::cast)
+                        .toList();
     }
 
     Mark mark(String key, byte[] stored) {

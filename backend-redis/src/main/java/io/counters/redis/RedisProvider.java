@@ -26,7 +26,16 @@ public sealed class RedisProvider implements StoreProvider permits RedisTlsProvi
     @Override
     public Set<String> options() {
         return Set.of(
-                "prefix", "user", "password", "sentinel", "sentinel-user", "sentinel-password", "tls", "tls-ca", "tls-cert", "tls-key");
+                "prefix",
+                "user",
+                "password",
+                "sentinel",
+                "sentinel-user",
+                "sentinel-password",
+                "tls",
+                "tls-ca",
+                "tls-cert",
+                "tls-key");
     }
 
     @Override
@@ -39,11 +48,13 @@ public sealed class RedisProvider implements StoreProvider permits RedisTlsProvi
                     + " redis://127.0.0.1:6379/2. Name a Sentinel's primary with ?sentinel=NAME");
         }
         int database = path.isEmpty() ? 0 : Integer.parseInt(path);
-        Layout layout = new Layout(UriOptions.nonEmpty(uri, "prefix").map(String::strip).orElse(Layout.DEFAULT_PREFIX));
+        Layout layout =
+                new Layout(UriOptions.nonEmpty(uri, "prefix").map(String::strip).orElse(Layout.DEFAULT_PREFIX));
         Optional<TlsOptions> tls = TlsOptions.of(uri, this instanceof RedisTlsProvider);
         List<String> sentinelLogin = login(uri, "sentinel-");
         if (sentinel.isEmpty() && !sentinelLogin.isEmpty()) {
-            throw new IllegalArgumentException("The option sentinel-password needs the option sentinel, the primary's name");
+            throw new IllegalArgumentException(
+                    "The option sentinel-password needs the option sentinel, the primary's name");
         }
         Connections connections = new OwnConnections(tls, login(uri, ""), database);
         Router router = new Router(

@@ -121,7 +121,10 @@ public final class RedisStore extends AbstractBatchStore {
     @Override
     public List<ItemResult<Boolean>> mayHaveMarks(List<Cell> cells, Deadline deadline) {
         return each(
-                cells, cell -> layout.countMarks(cell.key()), (cell, sent) -> Replies.number(sent.reply()) > 0, deadline);
+                cells,
+                cell -> layout.countMarks(cell.key()),
+                (cell, sent) -> Replies.number(sent.reply()) > 0,
+                deadline);
     }
 
     @Override

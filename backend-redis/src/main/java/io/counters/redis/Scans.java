@@ -50,9 +50,12 @@ record Scans(Router router, Layout layout) {
     }
 
     Page<Mark> marks(String key, long epoch, Optional<String> cursor, Deadline deadline) {
-        Request read = layout.read(key, cursor.map(Cursors::parts).orElse(List.of(START)).get(0), MARKS_PER_PAGE);
+        Request read = layout.read(
+                key, cursor.map(Cursors::parts).orElse(List.of(START)).get(0), MARKS_PER_PAGE);
         router.send(List.of(read), deadline);
-        boolean lives = layout.cell(key, read.reply()).filter(cell -> cell.epoch() == epoch).isPresent();
+        boolean lives = layout.cell(key, read.reply())
+                .filter(cell -> cell.epoch() == epoch)
+                .isPresent();
         List<byte[]> stored = lives ? Layout.storedMarks(read.reply()) : List.of();
         return new Page<>(
                 stored.stream().map(mark -> layout.mark(key, mark)).toList(),
@@ -61,7 +64,12 @@ record Scans(Router router, Layout layout) {
 
     /** A cursor has a second part while it is within one cell's marks. */
     Reclaimed reclaim(
-            String prefix, ReclaimScope scope, Instant now, Optional<String> cursor, ScanListener listener, Deadline deadline) {
+            String prefix,
+            ReclaimScope scope,
+            Instant now,
+            Optional<String> cursor,
+            ScanListener listener,
+            Deadline deadline) {
         List<byte[]> place = cursor.map(Cursors::parts).orElse(List.of());
         boolean within = place.size() == 2;
         Page<String> keys = within
@@ -78,10 +86,14 @@ record Scans(Router router, Layout layout) {
                 next = Optional.of(Cursors.of(key.getBytes(UTF_8)));
                 break;
             }
-            Optional<Long> count = Damage.passOver(() -> key, listener, () -> Replies.number(counted.getValue().reply()));
+            Optional<Long> count = Damage.passOver(
+                    () -> key, listener, () -> Replies.number(counted.getValue().reply()));
             marks += count.orElse(0L);
             count.ifPresent(its -> reads.put(
-                    key, its == 0 ? layout.read(key, Set.of()) : layout.read(key, within ? place.get(1) : START, MARKS_PER_PAGE)));
+                    key,
+                    its == 0
+                            ? layout.read(key, Set.of())
+                            : layout.read(key, within ? place.get(1) : START, MARKS_PER_PAGE)));
         }
         send(reads.values(), deadline);
 
@@ -115,7 +127,9 @@ record Scans(Router router, Layout layout) {
         }
         router.send(removals, deadline);
         try {
-            return removals.stream().mapToLong(removal -> Replies.number(removal.reply())).sum();
+            return removals.stream()
+                    .mapToLong(removal -> Replies.number(removal.reply()))
+                    .sum();
         } catch (StoreUnavailableException e) {
             throw new OutcomeUnknownException(e.getMessage() + "; other removals of the step may have been made", e);
         }
@@ -123,7 +137,9 @@ record Scans(Router router, Layout layout) {
 
     /** Merges the next few keys of every index, as far as it has them all. */
     private Page<String> keys(String prefix, Optional<String> cursor, ScanListener listener, Deadline deadline) {
-        byte[] from = cursor.map(Cursors::parts).orElse(List.of(prefix.getBytes(UTF_8))).get(0);
+        byte[] from = cursor.map(Cursors::parts)
+                .orElse(List.of(prefix.getBytes(UTF_8)))
+                .get(0);
         List<Request> lists = IntStream.range(0, Layout.GROUPS)
                 .mapToObj(group -> layout.listCells(group, from, Cursors.endOf(prefix), CELLS_PER_GROUP))
                 .toList();

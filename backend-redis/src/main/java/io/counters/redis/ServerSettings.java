@@ -48,7 +48,8 @@ final class ServerSettings {
             risks.add("When memory is full it evicts counters: set maxmemory-policy noeviction.");
         }
         if ("no".equals(settings.get("appendonly"))) {
-            risks.add("A restart loses every write since the last snapshot: set appendonly yes and appendfsync always.");
+            risks.add(
+                    "A restart loses every write since the last snapshot: set appendonly yes and appendfsync always.");
         } else if (!settings.getOrDefault("appendfsync", "always").equals("always")) {
             risks.add("A crash loses the latest acknowledged writes: set appendfsync always.");
         }

@@ -134,7 +134,8 @@ final class Topology {
     }
 
     private void askSentinel(Connection connection, HostAndPort contact, String name) {
-        Object reply = Replies.ask(connection, Deadline.after(PATIENCE), Command.SENTINEL, "GET-MASTER-ADDR-BY-NAME", name);
+        Object reply =
+                Replies.ask(connection, Deadline.after(PATIENCE), Command.SENTINEL, "GET-MASTER-ADDR-BY-NAME", name);
         if (reply == null) {
             throw new StoreRejectedException("the Sentinel at " + contact + " knows no primary named "
                     + Damage.quoted(name) + "; check the option sentinel");

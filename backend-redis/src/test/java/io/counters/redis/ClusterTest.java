@@ -61,7 +61,11 @@ class ClusterTest {
             Cell cell = cells.get(0);
             int slot = slot(cell);
             int to = (cluster.owner(slot) + 1) % 3;
-            store.applyAll(cells.stream().map(each -> add(each, mark("m", Optional.of(Fixtures.now())))).toList(), soon());
+            store.applyAll(
+                    cells.stream()
+                            .map(each -> add(each, mark("m", Optional.of(Fixtures.now()))))
+                            .toList(),
+                    soon());
 
             cluster.beginMove(slot, to);
             // Replacing a cell's only mark must not leave its key missing in mid-script.
@@ -133,8 +137,11 @@ class ClusterTest {
         try (RedisCluster cluster = RedisCluster.builder().replicas().start();
                 Store store = Fixtures.open(cluster.uri())) {
             List<Cell> cells = create(store, prefix, 60);
-            List<Cell> onFirst = cells.stream().filter(cell -> cluster.owner(slot(cell)) == 0).toList();
-            List<Cell> others = cells.stream().filter(cell -> !onFirst.contains(cell)).toList();
+            List<Cell> onFirst = cells.stream()
+                    .filter(cell -> cluster.owner(slot(cell)) == 0)
+                    .toList();
+            List<Cell> others =
+                    cells.stream().filter(cell -> !onFirst.contains(cell)).toList();
             Cell unserved = others.get(0);
             int owner = cluster.owner(slot(unserved));
 
@@ -154,7 +161,9 @@ class ClusterTest {
                     .isInstanceOfAny(OutcomeUnknownException.class, StoreUnavailableException.class);
 
             cluster.kill(0);
-            assertThat(addToAll(store, cells, soon())).filteredOn(applied(1)::equals).hasSameSizeAs(others);
+            assertThat(addToAll(store, cells, soon()))
+                    .filteredOn(applied(1)::equals)
+                    .hasSameSizeAs(others);
             eventually().ignoreExceptions().until(() -> value(store, onFirst.get(0)) == 0);
             assertThat(addToAll(store, onFirst, soon())).containsOnly(applied(0));
 

@@ -66,7 +66,8 @@ class ConnectionTest {
     @Test
     void serversOfAnotherKindThanTheUriSaysAreRejected() {
         String redis = Fixtures.REDIS.get().address();
-        for (String uri : List.of(redis + "?sentinel=main", redis + "/99", redis + "," + redis.replace("127.0.0.1", "localhost"))) {
+        for (String uri : List.of(
+                redis + "?sentinel=main", redis + "/99", redis + "," + redis.replace("127.0.0.1", "localhost"))) {
             try (Store store = Fixtures.open("redis://" + uri)) {
                 assertThatThrownBy(() -> create(store)).as(uri).isInstanceOf(StoreRejectedException.class);
             }
@@ -149,8 +150,10 @@ class ConnectionTest {
             }
 
             eventually().until(() -> proxy.openConnections() == 0);
-            eventually().untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet())
-                    .noneMatch(thread -> !before.contains(thread) && thread.getName().startsWith("counters-redis")));
+            eventually()
+                    .untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet())
+                            .noneMatch(thread ->
+                                    !before.contains(thread) && thread.getName().startsWith("counters-redis")));
         }
     }
 }

@@ -45,7 +45,8 @@ import org.awaitility.core.ConditionFactory;
 /** The servers that the test classes share, and short ways to speak the SPI. */
 final class Fixtures {
     static final SharedServer<RedisServer> REDIS = SharedServer.of(RedisServer::start);
-    static final SharedServer<RedisServer> VALKEY = SharedServer.of(RedisServer.builder().valkey()::start);
+    static final SharedServer<RedisServer> VALKEY =
+            SharedServer.of(RedisServer.builder().valkey()::start);
     static final SharedServer<RedisCluster> CLUSTER = SharedServer.of(RedisCluster::start);
     static final SharedServer<RedisSentinels> SENTINELS = SharedServer.of(RedisSentinels::start);
     static final Layout LAYOUT = new Layout(Layout.DEFAULT_PREFIX);
@@ -70,7 +71,11 @@ final class Fixtures {
     }
 
     static Counters client(String uri) {
-        return DistributedCounters.builder().uri(uri).namespace(unique()).timeout(LONG).build();
+        return DistributedCounters.builder()
+                .uri(uri)
+                .namespace(unique())
+                .timeout(LONG)
+                .build();
     }
 
     static String unique() {
@@ -102,8 +107,11 @@ final class Fixtures {
     }
 
     static List<Cell> create(Store store, String prefix, int count) {
-        List<NewCell> cells = IntStream.range(0, count).mapToObj(i -> newCell(prefix + i)).toList();
-        return store.createAll(cells, soon()).stream().map(result -> result.get()).toList();
+        List<NewCell> cells =
+                IntStream.range(0, count).mapToObj(i -> newCell(prefix + i)).toList();
+        return store.createAll(cells, soon()).stream()
+                .map(result -> result.get())
+                .toList();
     }
 
     static long value(Store store, Cell cell) {
@@ -158,17 +166,23 @@ final class Fixtures {
 
     /** Returns a number from a node's INFO, found by the text before it, or 0 if there is none. */
     static long statistic(RedisNodes server, int node, String before) {
-        return server.command(node, "INFO", "everything").get(0).lines()
+        return server.command(node, "INFO", "everything")
+                .get(0)
+                .lines()
                 .filter(line -> line.startsWith(before))
-                .mapToLong(line -> Long.parseLong(line.substring(before.length()).split(",", 2)[0]))
+                .mapToLong(
+                        line -> Long.parseLong(line.substring(before.length()).split(",", 2)[0]))
                 .sum();
     }
 
     /** Creates a user on a node with the manual's rights and then these, and returns its login for a URI. */
     static String user(RedisNodes server, int node, String name, String... rules) {
         try (Stream<String> manual = Files.lines(Path.of("../docs/stores/redis.md"))) {
-            String line = manual.filter(text -> text.startsWith("ACL SETUSER shop ")).findFirst().orElseThrow();
-            Stream<String> words = Stream.of(line.replace(" shop ", " " + name + " reset ").split(" "));
+            String line = manual.filter(text -> text.startsWith("ACL SETUSER shop "))
+                    .findFirst()
+                    .orElseThrow();
+            Stream<String> words =
+                    Stream.of(line.replace(" shop ", " " + name + " reset ").split(" "));
             server.command(node, Stream.concat(words, Stream.of(rules)).toArray(String[]::new));
             return name + ":secret@";
         } catch (IOException e) {

@@ -30,11 +30,21 @@ class FormatTest {
         String uri = redis.uri() + "?prefix=recorded:";
         // Each line is a command, with tabs between its words and a full stop after them.
         Files.readAllLines(Path.of("src/test/resources/io/counters/redis/format-1.txt"))
-                .forEach(line -> redis.command(line.substring(0, line.length() - 2).split("\t", -1)));
+                .forEach(line ->
+                        redis.command(line.substring(0, line.length() - 2).split("\t", -1)));
 
         try (Store store = Fixtures.open(uri)) {
-            Cell cell = store.read(Set.of("default/long/-/orders"), Fixtures.soon()).get("default/long/-/orders");
-            Change last = new Change(cell.key(), cell.epoch(), 4412619368970917150L, 1798156800000002L, RECORDED, Condition.NONE, Effect.NONE, true);
+            Cell cell =
+                    store.read(Set.of("default/long/-/orders"), Fixtures.soon()).get("default/long/-/orders");
+            Change last = new Change(
+                    cell.key(),
+                    cell.epoch(),
+                    4412619368970917150L,
+                    1798156800000002L,
+                    RECORDED,
+                    Condition.NONE,
+                    Effect.NONE,
+                    true);
             assertThat(store.apply(last, Fixtures.soon())).isEqualTo(new Outcome.Applied(105));
         }
         try (Counters counters = DistributedCounters.builder()

@@ -79,7 +79,8 @@ class OwnClientTest {
                 UnifiedJedis client = RedisClusterClient.builder()
                         .nodes(Set.of(at(cluster.port())))
                         .clientConfig(DefaultJedisClientConfig.builder()
-                                .hostAndPortMapper(node -> at(proxy.ports().get(cluster.ports().indexOf(node.getPort()))))
+                                .hostAndPortMapper(node ->
+                                        at(proxy.ports().get(cluster.ports().indexOf(node.getPort()))))
                                 .build())
                         .maxAttempts(10)
                         .build();
@@ -105,7 +106,9 @@ class OwnClientTest {
         try (FaultyProxy proxy = FaultyProxy.to(Fixtures.REDIS.get());
                 RedisClient client = RedisClient.builder()
                         .hostAndPort(at(proxy.port()))
-                        .clientConfig(DefaultJedisClientConfig.builder().timeoutMillis(0).build())
+                        .clientConfig(DefaultJedisClientConfig.builder()
+                                .timeoutMillis(0)
+                                .build())
                         .poolConfig(one)
                         .build();
                 Store store = RedisStore.using(client)) {
@@ -115,7 +118,9 @@ class OwnClientTest {
             Connection taken = client.getPool().getResource();
             assertThatThrownBy(() -> store.apply(add(cell), briefly())).isInstanceOf(StoreUnavailableException.class);
             taken.close();
-            assertThat(value(store, cell)).as("the write that waited for the pool").isOne();
+            assertThat(value(store, cell))
+                    .as("the write that waited for the pool")
+                    .isOne();
 
             proxy.blackHole();
             // The first waits for a reply, and the second for a new connection.

@@ -54,7 +54,8 @@ class RefusalsTest {
                 done.set(true);
                 flushes.join();
             }
-            assertThat(Fixtures.statistic(server, 0, "errorstat_NOSCRIPT:count=")).isGreaterThan(missedBefore);
+            assertThat(Fixtures.statistic(server, 0, "errorstat_NOSCRIPT:count="))
+                    .isGreaterThan(missedBefore);
         }
     }
 
@@ -76,7 +77,9 @@ class RefusalsTest {
                 assertThatThrownBy(() -> create(store)).isInstanceOf(StoreRejectedException.class);
 
                 assertThat(value(store, cell)).isOne();
-                assertThat(store.marks(cell.key(), cell.epoch(), Optional.empty(), soon()).items()).isEmpty();
+                assertThat(store.marks(cell.key(), cell.epoch(), Optional.empty(), soon())
+                                .items())
+                        .isEmpty();
                 assertThat(store.apply(applied.asFence(), soon())).isEqualTo(new Outcome.Applied(0));
                 assertThat(store.apply(rejected.asFence(), soon())).isEqualTo(new Outcome.Voided());
                 store.remove(cell.key(), cell.epoch(), soon());

@@ -41,21 +41,26 @@ class SecurityTest {
             Cell cell = create(store);
             String key = LAYOUT.cellKey(cell.key());
             Subscription watch = store.watch(cell.key(), () -> {}).orElseThrow();
-            eventually().until(() -> server.command("PUBSUB", "SHARDNUMSUB", key).contains("1"));
+            eventually()
+                    .until(() -> server.command("PUBSUB", "SHARDNUMSUB", key).contains("1"));
             var old = add(cell);
             store.apply(
-                    new Change(
-                            old.key(), old.epoch(), 2, 1, old.time(), old.condition(), old.effect(), false),
-                    soon());
+                    new Change(old.key(), old.epoch(), 2, 1, old.time(), old.condition(), old.effect(), false), soon());
             for (int i = 0; i < 2; i++) {
                 store.apply(add(cell, mark("m", Optional.of(Fixtures.now().minusSeconds(9 - i)))), soon());
             }
             watch.close();
-            eventually().until(() -> server.command("PUBSUB", "SHARDNUMSUB", key).contains("0"));
+            eventually()
+                    .until(() -> server.command("PUBSUB", "SHARDNUMSUB", key).contains("0"));
 
-            assertThat(Fixtures.reclaim(store, "", ReclaimScope.ALL, DamagedRecord::raise)).containsExactly(1L);
-            assertThat(store.cells("", Optional.empty(), soon()).items()).map(Cell::value).containsExactly(3L);
-            assertThat(server.command("EXISTS", key)).as("the key in database 0").containsExactly("0");
+            assertThat(Fixtures.reclaim(store, "", ReclaimScope.ALL, DamagedRecord::raise))
+                    .containsExactly(1L);
+            assertThat(store.cells("", Optional.empty(), soon()).items())
+                    .map(Cell::value)
+                    .containsExactly(3L);
+            assertThat(server.command("EXISTS", key))
+                    .as("the key in database 0")
+                    .containsExactly("0");
             store.remove(cell.key(), cell.epoch(), soon());
             assertThat(store.apply(add(cell), soon())).isEqualTo(new Outcome.Gone());
         }
@@ -77,7 +82,8 @@ class SecurityTest {
                         .hasMessageContaining("rights");
                 assertThatThrownBy(() -> create(store)).isInstanceOf(StoreRejectedException.class);
 
-                assertThat(Fixtures.statistic(server, 0, "rdb_changes_since_last_save:")).isEqualTo(writes);
+                assertThat(Fixtures.statistic(server, 0, "rdb_changes_since_last_save:"))
+                        .isEqualTo(writes);
             }
         }
     }
@@ -103,8 +109,11 @@ class SecurityTest {
 
     @Test
     void aPasswordIsNeededAndNeverShown() {
-        try (RedisServer server = RedisServer.builder().settings("requirepass s3cret/").start();
-                RedisServer noLogin = RedisServer.builder().settings("rename-command AUTH \"\"").start()) {
+        try (RedisServer server =
+                        RedisServer.builder().settings("requirepass s3cret/").start();
+                RedisServer noLogin = RedisServer.builder()
+                        .settings("rename-command AUTH \"\"")
+                        .start()) {
             try (Counters counters = Fixtures.client("redis://:s3cret%2F@" + server.address())) {
                 assertThat(counters.atomicLong("n").increment()).isOne();
             }
@@ -121,7 +130,8 @@ class SecurityTest {
             try (Counters counters = Fixtures.client(server.uri())) {
                 var latch = counters.createCountDownLatch("job", 1);
                 var opened = latch.awaitAsync();
-                eventually().until(() -> !server.command("PUBSUB", "SHARDCHANNELS").isEmpty());
+                eventually()
+                        .until(() -> !server.command("PUBSUB", "SHARDCHANNELS").isEmpty());
                 latch.countDown();
                 opened.get(1, TimeUnit.MINUTES);
             }

@@ -17,7 +17,8 @@ class SentinelTest {
     void aWrongNameOrNoneIsRejected() {
         RedisSentinels servers = Fixtures.SENTINELS.get();
         try (Store misnamed = Fixtures.open(servers.uri() + "x");
-                Store unnamed = Fixtures.open("redis://127.0.0.1:" + servers.ports().get(2))) {
+                Store unnamed =
+                        Fixtures.open("redis://127.0.0.1:" + servers.ports().get(2))) {
             assertThatThrownBy(() -> create(misnamed))
                     .isInstanceOf(StoreRejectedException.class)
                     .hasMessageContaining("\"mainx\"");
@@ -62,7 +63,8 @@ class SentinelTest {
 
             assertThat(orders.add(1, "kept")).isEqualTo(1);
             assertThat(orders.add(10, "lost")).isEqualTo(11);
-            eventually().until(() -> !servers.command(1, "PUBSUB", "SHARDCHANNELS").isEmpty());
+            eventually()
+                    .until(() -> !servers.command(1, "PUBSUB", "SHARDCHANNELS").isEmpty());
             latch.countDown();
             opened.get(1, TimeUnit.MINUTES);
         }

@@ -28,13 +28,17 @@ class ServerSettingsTest {
                     .asString()
                     .contains(server.address(), "noeviction", "appendfsync always", "no-appendfsync-on-rewrite no");
 
-            assertThat(warnings("redis://" + Fixtures.user(server, 0, "blind") + server.address())).isEmpty();
+            assertThat(warnings("redis://" + Fixtures.user(server, 0, "blind") + server.address()))
+                    .isEmpty();
         }
     }
 
     @Test
     void aClusterOfNodesWithNoPersistenceGivesOneWarning() {
-        assertThat(warnings(Fixtures.CLUSTER.get().uri())).singleElement().asString().contains("appendonly yes");
+        assertThat(warnings(Fixtures.CLUSTER.get().uri()))
+                .singleElement()
+                .asString()
+                .contains("appendonly yes");
     }
 
     private static List<String> warnings(String uri) {
@@ -47,6 +51,9 @@ class ServerSettingsTest {
         } finally {
             System.setErr(original);
         }
-        return printed.toString(UTF_8).lines().filter(line -> line.contains("WARN")).toList();
+        return printed.toString(UTF_8)
+                .lines()
+                .filter(line -> line.contains("WARN"))
+                .toList();
     }
 }

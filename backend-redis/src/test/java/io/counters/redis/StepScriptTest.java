@@ -46,9 +46,14 @@ class StepScriptTest {
                 long high = random.nextInt(8) == 0 ? awkwardNumber() : Long.MAX_VALUE;
                 Mark mark = new Mark("m" + i, awkwardNumber(), OptionalLong.of(awkwardNumber()), Optional.empty());
                 long amount = random.nextInt(4) == 0 ? awkwardNumber() - value : awkwardNumber();
-                step(store, change(7, Long.MAX_VALUE - 5_000 + i, now,
-                        new Condition(low, high, Map.of(), Set.of(mark.name())),
-                        new Effect(random.nextInt(4) == 0, amount, Map.of(), List.of(mark), Optional.empty())));
+                step(
+                        store,
+                        change(
+                                7,
+                                Long.MAX_VALUE - 5_000 + i,
+                                now,
+                                new Condition(low, high, Map.of(), Set.of(mark.name())),
+                                new Effect(random.nextInt(4) == 0, amount, Map.of(), List.of(mark), Optional.empty())));
 
                 assertThat(store.snapshot(model.cell().key(), Set.of(mark.name()), soon()))
                         .contains(new Snapshot(model.cell(), marksNamed(Set.of(mark.name()))));
@@ -74,7 +79,9 @@ class StepScriptTest {
                 step(store, random.nextInt(10) == 0 ? change.asFence() : change);
                 most = Math.max(most, model.receipts().byWriter().size());
                 if (i % 25 == 0) {
-                    assertThat(storedReceipts(kind.server())).as("after step %d", i).isEqualTo(model.receipts());
+                    assertThat(storedReceipts(kind.server()))
+                            .as("after step %d", i)
+                            .isEqualTo(model.receipts());
                 }
             }
             assertThat(most).isEqualTo(500);
@@ -99,7 +106,9 @@ class StepScriptTest {
 
     private void step(Store store, Change change) {
         CellRecord.Step step = model.step(change, marksNamed(change.condition().absentMarks()));
-        assertThat(store.apply(change, soon())).as("%s on %s", change, model.cell()).isEqualTo(step.outcome());
+        assertThat(store.apply(change, soon()))
+                .as("%s on %s", change, model.cell())
+                .isEqualTo(step.outcome());
         if (step instanceof CellRecord.Write write) {
             model = write.next();
             write.marks().forEach(mark -> marks.put(mark.name(), mark));
@@ -113,12 +122,14 @@ class StepScriptTest {
     }
 
     private Receipts storedReceipts(RedisServer server) {
-        List<String> fields = server.command("HGETALL", LAYOUT.cellKey(model.cell().key()));
+        List<String> fields =
+                server.command("HGETALL", LAYOUT.cellKey(model.cell().key()));
         Map<Long, Receipt> byWriter = new HashMap<>();
         for (int i = 0; i < fields.size(); i += 2) {
             if (fields.get(i).startsWith("writer.")) {
                 String[] parts = fields.get(i + 1).split(":", 2);
-                OptionalLong before = parts[1].isEmpty() ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(parts[1]));
+                OptionalLong before =
+                        parts[1].isEmpty() ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(parts[1]));
                 byWriter.put(Long.valueOf(fields.get(i).substring(7)), new Receipt(Long.parseLong(parts[0]), before));
             }
         }

@@ -84,7 +84,8 @@ class StoredDataTest {
                         .isInstanceOf(StoreRejectedException.class)
                         .hasMessageContainingAll(key, fault));
         assertThat(Fixtures.list(store, prefix, damaged::add, () -> {})).containsExactly(cells.get(1));
-        assertThat(Fixtures.reclaim(store, prefix, ReclaimScope.ALL, damaged::add)).containsExactly(0L);
+        assertThat(Fixtures.reclaim(store, prefix, ReclaimScope.ALL, damaged::add))
+                .containsExactly(0L);
 
         assertThat(damaged).map(DamagedRecord::key).containsExactly(bad.key(), bad.key());
         assertThat(writes()).isEqualTo(writes);
@@ -121,11 +122,13 @@ class StoredDataTest {
         store.apply(add(cell, mark("expired", Optional.of(Fixtures.now()))), soon());
         redis.command("ZADD", LAYOUT.marksKey(cell.key()), "0", "bad x - 0");
 
-        assertThatThrownBy(() -> store.apply(add(cell, mark("bad")), soon())).isInstanceOf(StoreRejectedException.class);
+        assertThatThrownBy(() -> store.apply(add(cell, mark("bad")), soon()))
+                .isInstanceOf(StoreRejectedException.class);
         Fixtures.reclaim(store, prefix, ReclaimScope.ALL, damaged::add);
 
         assertThat(damaged).map(DamagedRecord::key).containsExactly(cell.key());
-        assertThat(redis.command("ZRANGE", LAYOUT.marksKey(cell.key()), "0", "-1")).containsExactly("bad x - 0");
+        assertThat(redis.command("ZRANGE", LAYOUT.marksKey(cell.key()), "0", "-1"))
+                .containsExactly("bad x - 0");
     }
 
     @Test
@@ -139,9 +142,12 @@ class StoredDataTest {
         Cell again = store.create(Fixtures.newCell(cells.get(0).key()), soon());
         assertThat(store.apply(add(again, mark("m")), soon())).isEqualTo(new Outcome.Applied(0));
 
-        assertThat(Fixtures.reclaim(store, prefix, (key, cell) -> false, damaged::add)).containsExactly(0L);
-        assertThat(Fixtures.reclaim(store, prefix, ReclaimScope.ALL, damaged::add)).containsExactly(2L);
-        assertThat(Fixtures.reclaim(store, prefix, ReclaimScope.ALL, damaged::add)).containsExactly(0L);
+        assertThat(Fixtures.reclaim(store, prefix, (key, cell) -> false, damaged::add))
+                .containsExactly(0L);
+        assertThat(Fixtures.reclaim(store, prefix, ReclaimScope.ALL, damaged::add))
+                .containsExactly(2L);
+        assertThat(Fixtures.reclaim(store, prefix, ReclaimScope.ALL, damaged::add))
+                .containsExactly(0L);
         assertThat(redis.command("KEYS", "*" + cells.get(1).key())).isEmpty();
     }
 
@@ -173,8 +179,9 @@ class StoredDataTest {
         for (String start : names) {
             assertThat(Fixtures.list(store, prefix + start, damaged::add, () -> {}))
                     .map(cell -> cell.key().substring(prefix.length()))
-                    .containsExactlyInAnyOrderElementsOf(
-                            names.stream().filter(name -> name.startsWith(start)).toList());
+                    .containsExactlyInAnyOrderElementsOf(names.stream()
+                            .filter(name -> name.startsWith(start))
+                            .toList());
             assertThat(LAYOUT.keyOfCell(LAYOUT.cellKey(start))).isEqualTo(start);
         }
 
