@@ -212,7 +212,7 @@ public final class PostgresqlServer extends Server {
 
     private static Path realFolder(Path program) {
         try {
-            return program.toRealPath().getParent();
+            return program.toRealPath().resolveSibling("");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
