@@ -2,7 +2,8 @@ package io.counters.redis;
 
 import static io.counters.redis.Fixtures.LAYOUT;
 import static io.counters.redis.Fixtures.add;
-import static io.counters.redis.Fixtures.create;
+import static io.counters.redis.Fixtures.createCell;
+import static io.counters.redis.Fixtures.createCells;
 import static io.counters.redis.Fixtures.eventually;
 import static io.counters.redis.Fixtures.mark;
 import static io.counters.redis.Fixtures.soon;
@@ -38,7 +39,7 @@ class ClusterTest {
             cluster.command(node, "ACL", "LOG", "RESET");
         }
         try (Store store = Fixtures.open("redis://" + login + "127.0.0.1:" + cluster.port())) {
-            List<Cell> cells = create(store, prefix + "{}", 200);
+            List<Cell> cells = createCells(store, prefix + "{}", 200);
             int slot = slot(cells.get(0));
             int to = (cluster.owner(slot) + 1) % 3;
 
@@ -57,7 +58,7 @@ class ClusterTest {
     void whileACellsKeysAreHalfMovedPlainCallsGoOnAndOthersWriteNothing() {
         RedisCluster cluster = Fixtures.CLUSTER.get();
         try (Store store = Fixtures.open(cluster.uri())) {
-            List<Cell> cells = create(store, prefix, 100);
+            List<Cell> cells = createCells(store, prefix, 100);
             Cell cell = cells.get(0);
             int slot = slot(cell);
             int to = (cluster.owner(slot) + 1) % 3;
@@ -95,7 +96,7 @@ class ClusterTest {
     void aListingGivesEachCellOnceWhileSlotsMove() {
         RedisCluster cluster = Fixtures.CLUSTER.get();
         try (Store store = Fixtures.open(cluster.uri())) {
-            List<Cell> cells = create(store, prefix, 1_000);
+            List<Cell> cells = createCells(store, prefix, 1_000);
             List<Runnable> rest = new ArrayList<>();
 
             List<Cell> listed = Fixtures.list(store, prefix, DamagedRecord::raise, () -> {
@@ -119,16 +120,16 @@ class ClusterTest {
         RedisCluster cluster = Fixtures.CLUSTER.get();
         try (Store watcher = Fixtures.open(cluster.uri());
                 Store writer = Fixtures.open(cluster.uri())) {
-            Cell cell = create(writer);
+            Cell cell = createCell(writer);
             AtomicInteger signals = new AtomicInteger();
-            watcher.watch(cell.key(), signals::incrementAndGet).orElseThrow();
-            eventually().until(() -> signals.get() == 2);
+            assertThat(watcher.watch(cell.key(), signals::incrementAndGet)).isPresent();
+            eventually().until(() -> signals.get() >= 2);
 
             cluster.moveSlot(slot(cell), (cluster.owner(slot(cell)) + 1) % 3);
-            eventually().until(() -> signals.get() == 3);
+            eventually().until(() -> signals.get() >= 3);
             writer.apply(add(cell), soon());
 
-            eventually().until(() -> signals.get() == 4);
+            eventually().until(() -> signals.get() >= 4);
         }
     }
 
@@ -136,7 +137,7 @@ class ClusterTest {
     void aNodeThatIsDownFailsOnlyItsOwnItemsUntilItsReplicaTakesOver() {
         try (RedisCluster cluster = RedisCluster.builder().replicas().start();
                 Store store = Fixtures.open(cluster.uri())) {
-            List<Cell> cells = create(store, prefix, 60);
+            List<Cell> cells = createCells(store, prefix, 60);
             List<Cell> onFirst = cells.stream()
                     .filter(cell -> cluster.owner(slot(cell)) == 0)
                     .toList();

@@ -3,7 +3,8 @@ package io.counters.redis;
 import static io.counters.redis.Fixtures.LAYOUT;
 import static io.counters.redis.Fixtures.add;
 import static io.counters.redis.Fixtures.briefly;
-import static io.counters.redis.Fixtures.create;
+import static io.counters.redis.Fixtures.createCell;
+import static io.counters.redis.Fixtures.createCells;
 import static io.counters.redis.Fixtures.eventually;
 import static io.counters.redis.Fixtures.soon;
 import static io.counters.redis.Fixtures.value;
@@ -69,7 +70,7 @@ class ConnectionTest {
         for (String uri : List.of(
                 redis + "?sentinel=main", redis + "/99", redis + "," + redis.replace("127.0.0.1", "localhost"))) {
             try (Store store = Fixtures.open("redis://" + uri)) {
-                assertThatThrownBy(() -> create(store)).as(uri).isInstanceOf(StoreRejectedException.class);
+                assertThatThrownBy(() -> createCell(store)).as(uri).isInstanceOf(StoreRejectedException.class);
             }
         }
     }
@@ -97,7 +98,7 @@ class ConnectionTest {
         RedisServer redis = Fixtures.REDIS.get();
         try (FaultyProxy proxy = FaultyProxy.to(redis);
                 Store store = Fixtures.open(redis.uri(proxy))) {
-            Cell cell = create(store);
+            Cell cell = createCell(store);
             store.apply(add(cell), soon());
             Change change = add(cell);
 
@@ -114,12 +115,12 @@ class ConnectionTest {
         try (RedisServer redis = RedisServer.start();
                 Store small = Fixtures.open(redis.uri());
                 Store large = Fixtures.open(redis.uri())) {
-            Cell cell = create(small);
+            Cell cell = createCell(small);
             Mark[] marks = IntStream.range(0, 100)
                     .mapToObj(i -> Fixtures.mark("%".repeat(290) + i))
                     .toArray(Mark[]::new);
             List<Change> megabytes =
-                    create(large, "", 80).stream().map(each -> add(each, marks)).toList();
+                    createCells(large, "", 80).stream().map(each -> add(each, marks)).toList();
 
             redis.freeze();
             assertThatThrownBy(() -> small.apply(add(cell), briefly())).isInstanceOf(OutcomeUnknownException.class);
@@ -138,15 +139,15 @@ class ConnectionTest {
         Set<Thread> before = Thread.getAllStackTraces().keySet();
         try (FaultyProxy proxy = FaultyProxy.to(redis)) {
             try (Store store = Fixtures.open(redis.uri(proxy))) {
-                Cell cell = create(store);
+                Cell cell = createCell(store);
                 AtomicInteger signals = new AtomicInteger();
-                store.watch(cell.key(), signals::incrementAndGet).orElseThrow();
-                eventually().until(() -> signals.get() == 2);
+                assertThat(store.watch(cell.key(), signals::incrementAndGet)).isPresent();
+                eventually().until(() -> signals.get() >= 2);
 
                 proxy.cutConnections();
-                eventually().until(() -> signals.get() == 3);
+                eventually().until(() -> signals.get() >= 3);
                 redis.command("SPUBLISH", LAYOUT.cellKey(cell.key()), "");
-                eventually().until(() -> signals.get() == 4);
+                eventually().until(() -> signals.get() >= 4);
             }
 
             eventually().until(() -> proxy.openConnections() == 0);

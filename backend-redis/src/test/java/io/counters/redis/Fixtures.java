@@ -102,11 +102,11 @@ final class Fixtures {
         return new NewCell(key, 0, Map.of(), now(), Optional.empty());
     }
 
-    static Cell create(Store store) {
+    static Cell createCell(Store store) {
         return store.create(newCell(unique()), soon());
     }
 
-    static List<Cell> create(Store store, String prefix, int count) {
+    static List<Cell> createCells(Store store, String prefix, int count) {
         List<NewCell> cells =
                 IntStream.range(0, count).mapToObj(i -> newCell(prefix + i)).toList();
         return store.createAll(cells, soon()).stream()

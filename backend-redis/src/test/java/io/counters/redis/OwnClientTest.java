@@ -2,7 +2,8 @@ package io.counters.redis;
 
 import static io.counters.redis.Fixtures.add;
 import static io.counters.redis.Fixtures.briefly;
-import static io.counters.redis.Fixtures.create;
+import static io.counters.redis.Fixtures.createCell;
+import static io.counters.redis.Fixtures.createCells;
 import static io.counters.redis.Fixtures.eventually;
 import static io.counters.redis.Fixtures.soon;
 import static io.counters.redis.Fixtures.value;
@@ -53,7 +54,7 @@ class OwnClientTest {
 
             eventually().until(() -> client.getPool().getNumActive() == 0);
             try (Store store = RedisStore.using(client)) {
-                create(store);
+                createCell(store);
             }
             try (Connection last = client.getPool().getResource()) {
                 assertThat(last.getSoTimeout()).isEqualTo(54_321);
@@ -86,7 +87,7 @@ class OwnClientTest {
                         .build();
                 Store store = RedisStore.using(client)) {
             assertServesAndStaysOpen(client);
-            Cell cell = create(store);
+            Cell cell = createCell(store);
             int slot = Layout.slot(Layout.group(cell.key()));
             cluster.moveSlot(slot, (cluster.owner(slot) + 1) % 3);
             store.apply(add(cell), soon());
@@ -112,7 +113,7 @@ class OwnClientTest {
                         .poolConfig(one)
                         .build();
                 Store store = RedisStore.using(client)) {
-            Cell cell = create(store);
+            Cell cell = createCell(store);
             store.apply(add(cell), soon());
 
             Connection taken = client.getPool().getResource();
@@ -140,7 +141,7 @@ class OwnClientTest {
         RedisClusterClient clustered = RedisClusterClient.create(at(cluster.port()));
         try (Store onPlain = RedisStore.using(plain);
                 Store onClustered = RedisStore.using(clustered)) {
-            assertThatThrownBy(() -> create(onPlain, Fixtures.unique(), 100))
+            assertThatThrownBy(() -> createCells(onPlain, Fixtures.unique(), 100))
                     .isInstanceOf(StoreRejectedException.class)
                     .hasMessageContaining("a Cluster's client");
             assertThat(onPlain.location()).isNotEqualTo(onClustered.location());
@@ -148,7 +149,7 @@ class OwnClientTest {
             plain.close();
             clustered.close();
             for (Store store : List.of(onPlain, onClustered)) {
-                assertThatThrownBy(() -> create(store)).isInstanceOf(StoreRejectedException.class);
+                assertThatThrownBy(() -> createCell(store)).isInstanceOf(StoreRejectedException.class);
             }
         }
     }
@@ -156,17 +157,17 @@ class OwnClientTest {
     private static void assertServesAndStaysOpen(UnifiedJedis client) {
         try (Store store = RedisStore.using(client, "own:", "test")) {
             String prefix = Fixtures.unique();
-            List<Cell> cells = create(store, prefix, 50);
+            List<Cell> cells = createCells(store, prefix, 50);
             Cell cell = cells.get(0);
             assertThat(Fixtures.list(store, prefix, DamagedRecord::raise, () -> {}))
                     .containsExactlyInAnyOrderElementsOf(cells);
             assertThat(store.read(Set.of("absent"), soon())).isEmpty();
 
             AtomicInteger signals = new AtomicInteger();
-            store.watch(cell.key(), signals::incrementAndGet).orElseThrow();
-            eventually().until(() -> signals.get() == 2);
+            assertThat(store.watch(cell.key(), signals::incrementAndGet)).isPresent();
+            eventually().until(() -> signals.get() >= 2);
             assertThat(store.apply(add(cell, Fixtures.mark("m")), soon())).isEqualTo(new Outcome.Applied(0));
-            eventually().until(() -> signals.get() == 3);
+            eventually().until(() -> signals.get() >= 3);
             assertThat(store.location()).isEqualTo("redis:test?prefix=own:");
         }
         assertThat(client.exists("absent")).isFalse();

@@ -2,7 +2,8 @@ package io.counters.redis;
 
 import static io.counters.redis.Fixtures.LAYOUT;
 import static io.counters.redis.Fixtures.add;
-import static io.counters.redis.Fixtures.create;
+import static io.counters.redis.Fixtures.createCell;
+import static io.counters.redis.Fixtures.createCells;
 import static io.counters.redis.Fixtures.eventually;
 import static io.counters.redis.Fixtures.mark;
 import static io.counters.redis.Fixtures.soon;
@@ -36,7 +37,7 @@ class RefusalsTest {
     void scriptsFlushedAtAnyTimeLoseAndRepeatNothing(Kind kind) {
         RedisServer server = kind.server();
         try (Store store = Fixtures.open(server.uri())) {
-            List<Cell> cells = create(store, Fixtures.unique(), 200);
+            List<Cell> cells = createCells(store, Fixtures.unique(), 200);
             long missedBefore = Fixtures.statistic(server, 0, "errorstat_NOSCRIPT:count=");
             AtomicBoolean done = new AtomicBoolean();
             server.command("SCRIPT", "FLUSH");
@@ -64,7 +65,7 @@ class RefusalsTest {
     void aFullServerRejectsWritesWholeAndStillReadsSettlesAndRemoves(Kind kind) {
         RedisServer server = kind.server();
         try (Store store = Fixtures.open(server.uri())) {
-            Cell cell = create(store);
+            Cell cell = createCell(store);
             Change applied = add(cell);
             store.apply(applied, soon());
             Change rejected = add(cell, mark("m"));
@@ -74,7 +75,7 @@ class RefusalsTest {
                 assertThatThrownBy(() -> store.apply(rejected, soon()))
                         .isInstanceOf(StoreRejectedException.class)
                         .hasMessageContaining("maxmemory");
-                assertThatThrownBy(() -> create(store)).isInstanceOf(StoreRejectedException.class);
+                assertThatThrownBy(() -> createCell(store)).isInstanceOf(StoreRejectedException.class);
 
                 assertThat(value(store, cell)).isOne();
                 assertThat(store.marks(cell.key(), cell.epoch(), Optional.empty(), soon())
@@ -96,7 +97,7 @@ class RefusalsTest {
         RedisServer server = kind.server();
         try (Store store = Fixtures.open(server.uri());
                 DeadEnd primary = DeadEnd.closedPort()) {
-            Cell cell = create(store);
+            Cell cell = createCell(store);
 
             server.command("REPLICAOF", "127.0.0.1", "" + primary.port());
             try {
@@ -115,7 +116,7 @@ class RefusalsTest {
                         .settings("enable-debug-command local", "loading-process-events-interval-bytes 1024")
                         .start();
                 Store store = Fixtures.open(server.uri())) {
-            Cell cell = create(store, "", 2_000).get(0);
+            Cell cell = createCells(store, "", 2_000).get(0);
             server.command("CONFIG", "SET", "key-load-delay", "20000");
 
             var reload = CompletableFuture.runAsync(() -> server.command("DEBUG", "RELOAD"));

@@ -2,7 +2,8 @@ package io.counters.redis;
 
 import static io.counters.redis.Fixtures.LAYOUT;
 import static io.counters.redis.Fixtures.add;
-import static io.counters.redis.Fixtures.create;
+import static io.counters.redis.Fixtures.createCell;
+import static io.counters.redis.Fixtures.createCells;
 import static io.counters.redis.Fixtures.eventually;
 import static io.counters.redis.Fixtures.mark;
 import static io.counters.redis.Fixtures.soon;
@@ -38,7 +39,7 @@ class SecurityTest {
         server.command("ACL", "LOG", "RESET");
         server.command("SCRIPT", "FLUSH");
         try (Store store = Fixtures.open("redis://" + login + server.address() + "/3")) {
-            Cell cell = create(store);
+            Cell cell = createCell(store);
             String key = LAYOUT.cellKey(cell.key());
             Subscription watch = store.watch(cell.key(), () -> {}).orElseThrow();
             eventually()
@@ -72,7 +73,7 @@ class SecurityTest {
     void aMissingRightStopsAScriptBeforeItsFirstWrite(Kind kind) {
         RedisServer server = kind.server();
         try (Store store = Fixtures.open("redis://" + Fixtures.user(server, 0, "narrow") + server.address())) {
-            Cell cell = create(store);
+            Cell cell = createCell(store);
             for (String right : new String[] {"zadd", "hset", "evalsha"}) {
                 Fixtures.user(server, 0, "narrow", "-" + right);
                 long writes = Fixtures.statistic(server, 0, "rdb_changes_since_last_save:");
@@ -80,7 +81,7 @@ class SecurityTest {
                 assertThatThrownBy(() -> store.apply(add(cell, mark("m")), soon()))
                         .isInstanceOf(StoreRejectedException.class)
                         .hasMessageContaining("rights");
-                assertThatThrownBy(() -> create(store)).isInstanceOf(StoreRejectedException.class);
+                assertThatThrownBy(() -> createCell(store)).isInstanceOf(StoreRejectedException.class);
 
                 assertThat(Fixtures.statistic(server, 0, "rdb_changes_since_last_save:"))
                         .isEqualTo(writes);
@@ -95,7 +96,7 @@ class SecurityTest {
         String uri = "redis://" + Fixtures.user(server, 0, "mute", "resetchannels") + server.address();
         try (Store store = Fixtures.open(uri);
                 Counters counters = Fixtures.client(uri)) {
-            Cell cell = create(store);
+            Cell cell = createCell(store);
             assertThat(store.apply(add(cell, mark("m")), soon())).isEqualTo(new Outcome.Applied(0));
             assertThat(value(store, cell)).isOne();
             eventually().until(() -> store.watch(cell.key(), () -> {}).isEmpty());
@@ -143,7 +144,7 @@ class SecurityTest {
 
     private static void assertRejected(String uri, String cause) {
         try (Store store = Fixtures.open(uri)) {
-            assertThatThrownBy(() -> create(store))
+            assertThatThrownBy(() -> createCell(store))
                     .isInstanceOf(StoreRejectedException.class)
                     .hasMessageContaining(cause)
                     .satisfies(failure -> {

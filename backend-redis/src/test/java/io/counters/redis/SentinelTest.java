@@ -1,6 +1,7 @@
 package io.counters.redis;
 
-import static io.counters.redis.Fixtures.create;
+import static io.counters.redis.Fixtures.createCell;
+import static io.counters.redis.Fixtures.createCells;
 import static io.counters.redis.Fixtures.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,10 +20,10 @@ class SentinelTest {
         try (Store misnamed = Fixtures.open(servers.uri() + "x");
                 Store unnamed =
                         Fixtures.open("redis://127.0.0.1:" + servers.ports().get(2))) {
-            assertThatThrownBy(() -> create(misnamed))
+            assertThatThrownBy(() -> createCell(misnamed))
                     .isInstanceOf(StoreRejectedException.class)
                     .hasMessageContaining("\"mainx\"");
-            assertThatThrownBy(() -> create(unnamed))
+            assertThatThrownBy(() -> createCell(unnamed))
                     .isInstanceOf(StoreRejectedException.class)
                     .hasMessageContaining("?sentinel=NAME");
         }
@@ -36,8 +37,8 @@ class SentinelTest {
 
         try (Store store = Fixtures.open(servers.uri() + "&sentinel-user=asker&sentinel-password=secret");
                 Store wrong = Fixtures.open(servers.uri() + "&sentinel-user=asker&sentinel-password=wrong")) {
-            assertThat(create(store).value()).isZero();
-            assertThatThrownBy(() -> create(wrong))
+            assertThat(createCell(store).value()).isZero();
+            assertThatThrownBy(() -> createCell(wrong))
                     .isInstanceOf(StoreRejectedException.class)
                     .hasMessageContaining("sentinel-password");
         }

@@ -46,8 +46,8 @@ class ServerSettingsTest {
         PrintStream original = System.err;
         System.setErr(new PrintStream(printed, true, UTF_8));
         try (Store store = Fixtures.open(uri)) {
-            Fixtures.create(store, Fixtures.unique(), 100);
-            Fixtures.create(store, Fixtures.unique(), 100);
+            Fixtures.createCells(store, Fixtures.unique(), 100);
+            Fixtures.createCells(store, Fixtures.unique(), 100);
         } finally {
             System.setErr(original);
         }

@@ -38,7 +38,7 @@ class StepScriptTest {
     @EnumSource
     void sumsAndComparisonsAreExactInAll64Bits(Kind kind) {
         try (Store store = Fixtures.open(kind.server().uri())) {
-            model = new CellRecord(Fixtures.create(store), Receipts.NONE);
+            model = new CellRecord(Fixtures.createCell(store), Receipts.NONE);
             Instant now = Fixtures.now();
             for (int i = 1; i <= 3_000; i++) {
                 long value = model.cell().value();
@@ -65,7 +65,7 @@ class StepScriptTest {
     @EnumSource
     void receiptsArePrunedExactlyAsThePureStepPrunesThem(Kind kind) {
         try (Store store = Fixtures.open(kind.server().uri())) {
-            model = new CellRecord(Fixtures.create(store), Receipts.NONE);
+            model = new CellRecord(Fixtures.createCell(store), Receipts.NONE);
             List<Change> sent = new ArrayList<>();
             Instant now = Fixtures.now();
             int most = 0;

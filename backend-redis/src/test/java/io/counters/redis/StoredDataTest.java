@@ -2,7 +2,8 @@ package io.counters.redis;
 
 import static io.counters.redis.Fixtures.LAYOUT;
 import static io.counters.redis.Fixtures.add;
-import static io.counters.redis.Fixtures.create;
+import static io.counters.redis.Fixtures.createCell;
+import static io.counters.redis.Fixtures.createCells;
 import static io.counters.redis.Fixtures.mark;
 import static io.counters.redis.Fixtures.soon;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -42,7 +43,7 @@ class StoredDataTest {
 
     @Test
     void anOperatorMayEditTheValue() {
-        Cell cell = create(store);
+        Cell cell = createCell(store);
 
         redis.command("HSET", LAYOUT.cellKey(cell.key()), "value", "32");
 
@@ -64,7 +65,7 @@ class StoredDataTest {
             SET foreign                     | another type
             """)
     void aDamagedCellIsNamedAndLeftAloneAndFailsNoOther(String edit, String fault) {
-        List<Cell> cells = create(store, prefix, 2);
+        List<Cell> cells = createCells(store, prefix, 2);
         Cell bad = cells.get(0);
         String key = LAYOUT.cellKey(bad.key());
         store.apply(add(bad, mark("old", Optional.of(Fixtures.now()))), soon());
@@ -118,7 +119,7 @@ class StoredDataTest {
 
     @Test
     void aDamagedMarkIsNeitherReplacedNorRemoved() {
-        Cell cell = create(store, prefix, 1).get(0);
+        Cell cell = createCells(store, prefix, 1).get(0);
         store.apply(add(cell, mark("expired", Optional.of(Fixtures.now()))), soon());
         redis.command("ZADD", LAYOUT.marksKey(cell.key()), "0", "bad x - 0");
 
@@ -133,7 +134,7 @@ class StoredDataTest {
 
     @Test
     void whatAnEvictedCellLeavesIsNotInheritedAndIsReclaimed() {
-        List<Cell> cells = create(store, prefix, 2);
+        List<Cell> cells = createCells(store, prefix, 2);
         for (Cell cell : cells) {
             store.apply(add(cell, mark("m")), soon());
             redis.command("DEL", LAYOUT.cellKey(cell.key()));
@@ -153,7 +154,7 @@ class StoredDataTest {
 
     @Test
     void reclaimingTakesBoundedStepsThroughAndPastCellsWithManyMarks() {
-        List<Cell> cells = create(store, prefix, 5);
+        List<Cell> cells = createCells(store, prefix, 5);
         List<Integer> hundreds = List.of(6, 25, 10, 0, 1);
         for (int i = 0; i < cells.size(); i++) {
             for (int hundred = 0; hundred < hundreds.get(i); hundred++) {
