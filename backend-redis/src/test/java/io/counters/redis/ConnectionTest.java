@@ -119,8 +119,9 @@ class ConnectionTest {
             Mark[] marks = IntStream.range(0, 100)
                     .mapToObj(i -> Fixtures.mark("%".repeat(290) + i))
                     .toArray(Mark[]::new);
-            List<Change> megabytes =
-                    createCells(large, "", 80).stream().map(each -> add(each, marks)).toList();
+            List<Change> megabytes = createCells(large, "", 80).stream()
+                    .map(each -> add(each, marks))
+                    .toList();
 
             redis.freeze();
             assertThatThrownBy(() -> small.apply(add(cell), briefly())).isInstanceOf(OutcomeUnknownException.class);

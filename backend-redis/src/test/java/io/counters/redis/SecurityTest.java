@@ -3,7 +3,6 @@ package io.counters.redis;
 import static io.counters.redis.Fixtures.LAYOUT;
 import static io.counters.redis.Fixtures.add;
 import static io.counters.redis.Fixtures.createCell;
-import static io.counters.redis.Fixtures.createCells;
 import static io.counters.redis.Fixtures.eventually;
 import static io.counters.redis.Fixtures.mark;
 import static io.counters.redis.Fixtures.soon;

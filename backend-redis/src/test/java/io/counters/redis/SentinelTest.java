@@ -1,7 +1,6 @@
 package io.counters.redis;
 
 import static io.counters.redis.Fixtures.createCell;
-import static io.counters.redis.Fixtures.createCells;
 import static io.counters.redis.Fixtures.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
