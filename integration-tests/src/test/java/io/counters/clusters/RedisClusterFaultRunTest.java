@@ -1,6 +1,8 @@
 package io.counters.clusters;
 
 import io.counters.servers.RedisCluster;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -38,7 +40,9 @@ class RedisClusterFaultRunTest {
         int slot = busySlot(clients);
         int to = anotherNode(slot, clients);
         cluster.beginMove(slot, to);
-        List<String> keys = cluster.keysIn(slot, Integer.MAX_VALUE);
+        List<String> keys = new ArrayList<>(cluster.keysIn(slot, Integer.MAX_VALUE));
+        // In the server's order a cell and its marks are neighbours, and would seldom be parted.
+        Collections.shuffle(keys, clients.random);
         List<String> half = keys.subList(0, (keys.size() + 1) / 2);
         clients.strike(() -> cluster.moveKeys(slot, to, half));
         Thread.sleep(ClientMain.LATE.toMillis());
