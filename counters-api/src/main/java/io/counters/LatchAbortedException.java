@@ -13,7 +13,7 @@ public final class LatchAbortedException extends CountersException {
         this.reason = reason;
     }
 
-    /** Returns the text given to {@link DistributedCountDownLatch#abort}, exactly. */
+    /** Returns the text given to {@link DistributedCountDownLatch#abort}, exactly, or which failure passed the limit. */
     public String reason() {
         return reason;
     }

@@ -7,7 +7,7 @@
  * <p>A write that returns was applied exactly once. Any call that reaches the store can throw
  * {@link io.counters.StoreUnavailableException} or {@link io.counters.StoreRejectedException}, which changed nothing,
  * and a write can throw {@link io.counters.OutcomeUnknownException}. An interrupted call throws the first or the last
- * of these, and leaves the thread's interrupt flag set; a latch's count-down and abort go ahead instead.
+ * of these, and leaves the thread's interrupt flag set; a latch's count-down, failure and abort go ahead instead.
  *
  * <p>Round trips are given for a client that has used the name before; its first call also reads, and may create.
  * Concurrent calls on one name share their round trips.

@@ -48,6 +48,11 @@ final class VirtualTime {
         }
     }
 
+    /** Runs the task on another thread, which time waits for. */
+    void start(Runnable task) {
+        own.execute(Scheduler.Pool.CALLBACKS, task);
+    }
+
     /** Returns a builder whose client runs on this time. */
     DistributedCounters.Builder builder() {
         Settings settings = new Settings();

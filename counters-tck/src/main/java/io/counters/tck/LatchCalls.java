@@ -7,8 +7,10 @@ import io.counters.DistributedCountDownLatch;
 import io.counters.DistributedCountUpDownLatch;
 import io.counters.LatchAbortedException;
 import io.counters.LatchNotFoundException;
+import io.counters.LatchProgress;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.awaitility.core.ThrowingRunnable;
 
@@ -19,6 +21,8 @@ final class LatchCalls {
     static void assertAllNotFound(DistributedCountDownLatch latch) {
         Map<String, ThrowingRunnable> calls = countingAndWaiting(latch);
         calls.put("abort", () -> latch.abort("reason"));
+        calls.put("progress", latch::progress);
+        calls.put("failedTasks", () -> latch.failedTasks().forEach(task -> {}));
         calls.put("isFinished", () -> latch.isFinished("task"));
         calls.put("finishedTasks", () -> latch.finishedTasks().forEach(task -> {}));
         calls.forEach((name, call) ->
@@ -34,11 +38,25 @@ final class LatchCalls {
                                 e -> assertThat(e.reason()).isEqualTo(reason)));
     }
 
+    static void assertSplit(DistributedCountDownLatch latch, long pending, long succeeded, long failed) {
+        LatchProgress progress = latch.progress();
+        assertThat(List.of(progress.pending(), progress.succeeded(), progress.failed(), progress.total()))
+                .as("pending, succeeded, failed and total")
+                .containsExactly(pending, succeeded, failed, pending + succeeded + failed);
+    }
+
+    /** A step that the test does not expect to run. */
+    static void mustNotRun() {
+        throw new AssertionError("The step ran");
+    }
+
     private static Map<String, ThrowingRunnable> countingAndWaiting(DistributedCountDownLatch latch) {
         Map<String, ThrowingRunnable> calls = new LinkedHashMap<>();
         calls.put("countDown", latch::countDown);
         calls.put("countDown of a task", () -> latch.countDown("task"));
         calls.put("countDownAsync", () -> Subject.resultOf(latch.countDownAsync("task")));
+        calls.put("countDownAll", () -> latch.countDownAll(List.of("task", "another")));
+        calls.put("fail", () -> latch.fail("task", "reason"));
         if (latch instanceof DistributedCountUpDownLatch upDown) {
             calls.put("countUp", () -> upDown.countUp("task"));
         }

@@ -9,6 +9,7 @@ import io.counters.CounterKind;
 import io.counters.CounterNotWritableException;
 import io.counters.CounterStatus;
 import io.counters.Counters;
+import io.counters.DistributedCountDownLatch;
 import io.counters.DistributedCountUpDownLatch;
 import io.counters.LatchAbortedException;
 import io.counters.LatchLevel;
@@ -23,14 +24,14 @@ import java.util.TreeMap;
 
 /** A namespace with something of every primitive, as clients at the sites east and west write it and ask it. */
 record SampleData(Counters east, Counters west) {
-    static final int COUNTERS = 9;
+    static final int COUNTERS = 10;
 
     private static final Duration LIFETIME = Duration.ofHours(5);
     private static final String AWKWARD = "a/b #%\u00e9\n";
     private static final ShardedCounterOptions TWO_SHARDS =
             ShardedCounterOptions.defaults().withShards(2).withMaxShards(2);
 
-    /** Takes six hours by the clock, so that the XDC latch lives only by the time of its last count. */
+    /** Takes six hours by the clock, so that the XDC and sharded latches live only by their last counts. */
     void write(SettableClock clock) {
         east.atomicLong("expired", AtomicLongOptions.defaults().withExpireAfterCreate(LIFETIME))
                 .add(1);
@@ -41,8 +42,10 @@ record SampleData(Counters east, Counters west) {
         east.getOrCreateCountUpDownLatch(
                         "spanning", 0, expiring.withLevel(LatchLevel.XDC).withSites("east", "west"))
                 .countUpAll(List.of("a", "b", "c"));
+        east.createCountDownLatch("sharded", 3, expiring.withShards(2)).countDown("a");
         clock.advance(Duration.ofHours(3));
         west.getCountUpDownLatch("spanning").countDown("a");
+        east.getCountDownLatch("sharded").fail("b", AWKWARD);
         east.createCountDownLatch("job", 3, expiring);
         clock.advance(Duration.ofHours(3));
 
@@ -105,6 +108,11 @@ record SampleData(Counters east, Counters west) {
         assertThatThrownBy(() -> west.getCountDownLatch("failed").await(Subject.PATIENCE))
                 .isInstanceOf(LatchAbortedException.class)
                 .hasMessageContaining("no disk");
+        DistributedCountDownLatch sharded = east.getCountDownLatch("sharded");
+        assertThat(sharded.countDownAll(List.of("a", "b", "d"))).containsExactly("d");
+        LatchCalls.assertSplit(sharded, 0, 2, 1);
+        assertThat(sharded.failedTasks()).containsExactly("b");
+        assertThat(sharded.progress().lastFailure().orElseThrow().reason()).isEqualTo(AWKWARD);
         DistributedCountUpDownLatch spanning = east.getCountUpDownLatch("spanning");
         assertThat(spanning.countDown("a")).isFalse();
         assertThat(spanning.pendingTasks()).containsExactly("c");

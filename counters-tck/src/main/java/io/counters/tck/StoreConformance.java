@@ -187,6 +187,27 @@ public abstract class StoreConformance {
     }
 
     @Nested
+    class LatchFailures extends LatchFailureContract {
+        LatchFailures() {
+            super(shared);
+        }
+    }
+
+    @Nested
+    class FinalSteps extends FinalStepContract {
+        FinalSteps() {
+            super(shared);
+        }
+    }
+
+    @Nested
+    class ShardedLatches extends ShardedLatchContract {
+        ShardedLatches() {
+            super(shared);
+        }
+    }
+
+    @Nested
     class ExpiryRaces extends ExpiryRaceContract {
         ExpiryRaces() {
             super(shared);

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.counters.Counters;
+import io.counters.LatchOptions;
+import io.counters.LatchProgress;
 import io.counters.core.DistributedCounters;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,7 +33,7 @@ class LatchPatternsTest {
     private final Counters counters = DistributedCounters.open("memory:");
 
     @ParameterizedTest
-    @ValueSource(strings = {"FanOut", "Crawler", "TwoSites"})
+    @ValueSource(strings = {"FanOut", "QueueWorker", "Crawler", "TwoSites"})
     void theManualShowsTheCodeThatRunsHere(String pattern) throws IOException {
         String source = Files.readString(Path.of("src/test/java/io/counters/manual", pattern + ".java"));
 
@@ -52,6 +54,53 @@ class LatchPatternsTest {
 
         assertThat(coordinator.get()).isTrue();
         assertThat(converted).containsExactlyInAnyOrder("a", "b", "c");
+    }
+
+    private record Delivery(String job, String file, List<String> acknowledged) implements QueueWorker.Message {
+        @Override
+        public void acknowledge() {
+            acknowledged.add(file);
+        }
+    }
+
+    private static void convert(String file) throws IOException {
+        if (file.equals("bad")) {
+            throw new IOException();
+        }
+    }
+
+    @Test
+    void aRedeliveredMessageFinishesTheJobWhoseLastWorkerDiedInTheStep() throws Exception {
+        counters.createCountDownLatch("job", 2);
+        List<String> acknowledged = new ArrayList<>();
+        List<LatchProgress> published = new ArrayList<>();
+        Delivery last = new Delivery("job", "good", acknowledged);
+
+        QueueWorker.onMessage(
+                counters, new Delivery("job", "bad", acknowledged), LatchPatternsTest::convert, published::add);
+        assertThatIllegalStateException()
+                .isThrownBy(() -> QueueWorker.onMessage(counters, last, LatchPatternsTest::convert, progress -> {
+                    throw new IllegalStateException("killed");
+                }));
+        assertThat(acknowledged).containsExactly("bad");
+        QueueWorker.onMessage(counters, last, LatchPatternsTest::convert, published::add);
+        QueueWorker.onMessage(counters, last, LatchPatternsTest::convert, published::add);
+
+        assertThat(acknowledged).containsExactly("bad", "good", "good");
+        assertThat(published).singleElement().matches(split -> split.succeeded() == 1 && split.failed() == 1);
+    }
+
+    @Test
+    void theMessageThatAbortsAJobIsAcknowledgedAndNothingIsPublished() throws Exception {
+        counters.createCountDownLatch("job", 1, LatchOptions.defaults().withMaxFailures(0));
+        List<String> acknowledged = new ArrayList<>();
+        List<LatchProgress> published = new ArrayList<>();
+
+        QueueWorker.onMessage(
+                counters, new Delivery("job", "bad", acknowledged), LatchPatternsTest::convert, published::add);
+
+        assertThat(acknowledged).containsExactly("bad");
+        assertThat(published).isEmpty();
     }
 
     @Test

@@ -15,7 +15,7 @@ import java.util.Optional;
  */
 record SiteRule(Site site, boolean shared) {
     boolean covers(String key, Optional<Cell> cell) {
-        if (Keys.Kind.LATCH.includes(key) || Keys.Kind.XDC_PART.includes(key)) {
+        if (Keys.namesSite(key)) {
             return site.covers(key, cell);
         }
         if (Keys.Kind.XDC_LATCH.includes(key) && cell.isPresent()) {

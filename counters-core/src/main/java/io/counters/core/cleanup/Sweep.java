@@ -78,7 +78,8 @@ public record Sweep(Engine engine, Subject namespace, ShardedCounters sharded, L
         if (ofCounters) {
             scans.add(cells("long", keys.prefix(Keys.Kind.LONG), this::hasExpired, this::removeIfExpired, 1));
         }
-        scans.add(cells("latch", latches.ownPrefix(), this::hasExpired, this::removeIfExpired, 4));
+        scans.add(cells("latch", latches.ownPrefix(), this::latchMayBeOver, this::removeLatch, 4));
+        scans.add(cells("latch-shard", keys.prefix(Keys.Kind.LATCH_SHARD), shard -> true, this::removePart, 1));
         if (ofCounters) {
             scans.add(cells("shard", keys.prefix(Keys.Kind.SHARD), shard -> true, this::removeShard, 1));
             scans.add(cells("sharded", keys.prefix(Keys.Kind.SHARDED), this::isUnfinished, sharded::sweepHead, 2));
@@ -89,12 +90,7 @@ public record Sweep(Engine engine, Subject namespace, ShardedCounters sharded, L
                 Latches::canExpire,
                 latches::sweepHead,
                 CELLS_OF_AN_XDC_LATCH));
-        scans.add(cells(
-                "xdc-part",
-                keys.prefix(Keys.Kind.XDC_PART),
-                part -> true,
-                part -> latches.sweepPart(part, this::isLeftoverToTake),
-                1));
+        scans.add(cells("xdc-part", keys.prefix(Keys.Kind.XDC_PART), part -> true, this::removePart, 1));
         // One that passes over the counters' marks must not move the place of one that takes them.
         scans.add(new Scan.OfMarks(ofCounters ? "marks" : "latch-marks", keys.prefix()));
         return scans;
@@ -141,6 +137,18 @@ public record Sweep(Engine engine, Subject namespace, ShardedCounters sharded, L
         return engine.calls()
                 .join(call, engine.queues().prepare(call, expired.key(), Operation.find()))
                 .isEmpty();
+    }
+
+    private boolean latchMayBeOver(Cell head) {
+        return hasExpired(head) || latches.isShardedAndMayBeOver(head);
+    }
+
+    private boolean removeLatch(Cell head) {
+        return hasExpired(head) ? removeIfExpired(head) : latches.sweepHead(head);
+    }
+
+    private boolean removePart(Cell part) {
+        return latches.sweepPart(part, this::isLeftoverToTake);
     }
 
     private boolean removeShard(Cell shard) {

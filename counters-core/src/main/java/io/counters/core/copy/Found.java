@@ -85,6 +85,7 @@ sealed interface Found {
         public boolean isAbsent(Instant now) {
             return Expiry.hasPassed(root, now)
                     || (isSharded() && ShardedRecords.isBeingDeleted(root))
+                    || LatchRecords.isShardedAndOver(root, parts.values(), now)
                     || (Keys.Kind.XDC_LATCH.includes(root.key())
                             && LatchRecords.isExpired(keys, root, parts.values(), now));
         }

@@ -13,10 +13,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** One incarnation of a latch, as one site's client works it. Every method fails once the incarnation is gone. */
-sealed interface Latch permits SiteLatch, SpanningLatch {
+sealed interface Latch permits DcLatch, SpanningLatch {
     /** The attribute that holds the reason for an abort. */
     String ABORTED = "aborted";
 
@@ -31,13 +30,13 @@ sealed interface Latch permits SiteLatch, SpanningLatch {
         }
     }
 
-    /** What counting down found. */
-    enum Finish {
-        REPEATED,
-        COUNTED,
-        /** Counted, and the count may be zero, so this client's waiters should look. */
-        MAYBE_LAST
-    }
+    /**
+     * What counting down found.
+     *
+     * @param tasks those that had not been reported before
+     * @param mayHaveEnded whether the latch may now be open or aborted, so that this client's waiters should look
+     */
+    record Counted(List<String> tasks, boolean mayHaveEnded) {}
 
     /**
      * What a waiter needs to know.
@@ -59,16 +58,34 @@ sealed interface Latch permits SiteLatch, SpanningLatch {
     /** Returns the cells that record tasks at this stage. */
     List<String> taskKeys(Stage stage);
 
+    /** Returns the cells that may record these tasks at this stage. */
+    default List<String> taskKeys(Stage stage, List<String> tasks) {
+        return taskKeys(stage);
+    }
+
+    /** Returns the most tasks for one {@link #report}. */
+    default int tasksPerCall() {
+        return Report.GROUP;
+    }
+
+    /** Returns whether it takes {@link #isLive} to tell that a latch whose head was just read is not over. */
+    boolean mayBeOver();
+
     /** Works out the progress from a read of {@link #keys}, reading further, as this call, if it must. */
     CompletableFuture<Progress> progress(Call call, Map<String, Cell> cells);
 
     /** Blocks to read {@link #keys}. */
     Map<String, Cell> readCells(Call call);
 
+    /** Blocks, and fails if the incarnation is gone. */
+    default void requireLive(Call call) {
+        readCells(call);
+    }
+
     /** Blocks. */
     default boolean isLive(Call call) {
         try {
-            readCells(call);
+            requireLive(call);
             return true;
         } catch (LatchNotFoundException e) {
             return false;
@@ -77,8 +94,11 @@ sealed interface Latch permits SiteLatch, SpanningLatch {
 
     CompletableFuture<Description> describe(Call call);
 
-    /** Counts a task, or an anonymous one if it is null. */
-    CompletableFuture<Finish> countDown(Call call, @Nullable String task);
+    /** Counts an anonymous task. */
+    CompletableFuture<Counted> countDown(Call call);
+
+    /** Counts those of the tasks that have not been reported before. */
+    CompletableFuture<Counted> report(Call call, Report report);
 
     CompletableFuture<?> countUp(Call call);
 

@@ -1,6 +1,11 @@
 package io.counters.core.latch;
 
+import io.counters.CountersException;
 import io.counters.DistributedCountDownLatch;
+import io.counters.LatchLevel;
+import io.counters.LatchProgress;
+import io.counters.OutcomeUnknownException;
+import io.counters.StoreRejectedException;
 import io.counters.StoreUnavailableException;
 import io.counters.core.call.Call;
 import io.counters.core.call.Calls;
@@ -11,13 +16,18 @@ import io.counters.core.write.Engine;
 import io.counters.spi.Cell;
 import io.counters.spi.Page;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A name, and the first incarnation that was seen under it. */
 class LatchHandle implements DistributedCountDownLatch {
@@ -51,27 +61,105 @@ class LatchHandle implements DistributedCountDownLatch {
 
     @Override
     public void countDown() {
-        engine.calls().syncDespiteInterrupt(subject, "count_down", countingDown(null));
+        engine.calls().syncDespiteInterrupt(subject, "count_down", counting((call, latch) -> latch.countDown(call)));
     }
 
     @Override
     public boolean countDown(String task) {
-        return engine.calls().syncDespiteInterrupt(subject, "count_down", countingDown(Text.task(task)));
+        return !report("count_down", Report.success(List.of(Text.task(task)))).isEmpty();
     }
 
     @Override
     public CompletableFuture<Boolean> countDownAsync(String task) {
-        return Calls.withInterruptAside(
-                () -> engine.calls().async(subject, "count_down", countingDown(Text.task(task))));
+        Report report = Report.success(List.of(Text.task(task)));
+        Function<Call, CompletableFuture<List<String>>> counting = counting((call, latch) -> latch.report(call, report));
+        return Calls.withInterruptAside(() -> engine.calls()
+                .async(subject, "count_down", call -> counting.apply(call).thenApply(added -> !added.isEmpty())));
     }
 
-    private Function<Call, CompletableFuture<Boolean>> countingDown(@Nullable String task) {
-        return onLatch((call, latch) -> latch.countDown(call, task).thenApply(result -> {
-            if (result == Latch.Finish.MAYBE_LAST) {
+    @Override
+    public Set<String> countDownAll(Collection<String> tasks) {
+        List<String> all = tasks.stream().map(Text::task).distinct().toList();
+        Set<String> added = new HashSet<>();
+        int from = 0;
+        while (from < all.size()) {
+            int size = binding.known().map(Latch::tasksPerCall).orElse(Report.GROUP);
+            List<String> group = all.subList(from, Math.min(all.size(), from + size));
+            try {
+                added.addAll(report("count_down", Report.success(group)));
+            } catch (StoreUnavailableException | StoreRejectedException e) {
+                throw added.isEmpty() ? e : partlyCounted("down", e);
+            }
+            from += group.size();
+        }
+        return Collections.unmodifiableSet(
+                new LinkedHashSet<>(all.stream().filter(added::contains).toList()));
+    }
+
+    static OutcomeUnknownException partlyCounted(String direction, CountersException cause) {
+        return new OutcomeUnknownException(
+                "Some tasks were counted " + direction + ", and then a group failed; repeat the call. "
+                        + cause.getMessage(),
+                cause);
+    }
+
+    @Override
+    public boolean fail(String task, String reason) {
+        Report report =
+                Report.failure(Text.task(task), Text.checked("The reason for a failure", reason, MAX_REASON_BYTES));
+        boolean first = !report("fail", report).isEmpty();
+        if (first) {
+            engine.context().meters().taskFailed();
+        }
+        return first;
+    }
+
+    private List<String> report(String operation, Report report) {
+        return engine.calls()
+                .syncDespiteInterrupt(subject, operation, counting((call, latch) -> latch.report(call, report)));
+    }
+
+    private Function<Call, CompletableFuture<List<String>>> counting(
+            BiFunction<Call, Latch, CompletableFuture<Latch.Counted>> count) {
+        return onLatch((call, latch) -> count.apply(call, latch).thenApply(counted -> {
+            if (counted.mayHaveEnded()) {
                 waiters.urge(latch);
             }
-            return result != Latch.Finish.REPEATED;
+            return counted.tasks();
         }));
+    }
+
+    @Override
+    public LatchProgress progress() {
+        Description now = describe();
+        if (now.succeeded().isPresent()) {
+            return new Split(now.count(), now.succeeded().getAsLong(), now.failed(), now.lastFailure());
+        }
+        // In this order, a count of zero comes with every task, and no failure passes for a success.
+        long finished = finishedTasks().count();
+        Description after = describe();
+        return new Split(now.count(), Math.max(0, finished - after.failed()), after.failed(), after.lastFailure());
+    }
+
+    private Description describe() {
+        return run("progress", (call, latch) -> latch.describe(call));
+    }
+
+    @Override
+    public boolean runOnceIfOpen(Runnable step) throws InterruptedException {
+        return waits.forStep(step, Long.MAX_VALUE) == StepWait.Ending.COMPLETED_HERE;
+    }
+
+    @Override
+    public boolean runOnceIfOpen(Runnable step, Duration longestWait) throws InterruptedException, TimeoutException {
+        StepWait.Ending ending = waits.forStep(step, Math.max(0, TimeUnit.NANOSECONDS.convert(longestWait)));
+        if (ending == StepWait.Ending.TIMED_OUT) {
+            throw new TimeoutException(engine.calls()
+                    .background(subject)
+                    .describe("it is open, but its final step was not seen to complete within "
+                            + TimeUnit.MILLISECONDS.convert(longestWait) + " ms; leave the message unacknowledged"));
+        }
+        return ending == StepWait.Ending.COMPLETED_HERE;
     }
 
     @Override
@@ -103,7 +191,7 @@ class LatchHandle implements DistributedCountDownLatch {
             boolean finished =
                     !new Tasks(engine, latch).finishedAmong(call, tasks).isEmpty();
             // Afterwards, so that the answer is about this incarnation.
-            latch.readCells(call);
+            latch.requireLive(call);
             return finished;
         });
     }
@@ -111,6 +199,11 @@ class LatchHandle implements DistributedCountDownLatch {
     @Override
     public Stream<String> finishedTasks() {
         return tasks("finished_tasks", Stage.FINISHED, (call, tasks, page) -> page);
+    }
+
+    @Override
+    public Stream<String> failedTasks() {
+        return tasks("failed_tasks", Stage.FAILED, (call, tasks, page) -> page);
     }
 
     /** Narrows a page of tasks. It may block. */
@@ -127,12 +220,13 @@ class LatchHandle implements DistributedCountDownLatch {
                     Page<String> page = tasks.page(call, holder, stage, cursor);
                     List<String> kept = filter.apply(call, tasks, page.items());
                     // A latch that went meanwhile must not pass for a short list.
-                    latch.readCells(call);
+                    latch.requireLive(call);
                     return new Page<>(kept, page.next());
                 })))
                 .reduce(Stream::concat)
                 .orElseGet(Stream::empty);
-        return holders.size() > 1 ? all.distinct() : all;
+        boolean spansSites = binding.known().orElseThrow().definition().level() == LatchLevel.XDC;
+        return spansSites && holders.size() > 1 ? all.distinct() : all;
     }
 
     @Override

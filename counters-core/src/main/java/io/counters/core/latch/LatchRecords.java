@@ -17,12 +17,19 @@ public final class LatchRecords {
 
     /** Returns the keys that the latch may have besides its head's, in an order that its definition fixes. */
     public static List<String> partKeys(Keys keys, Cell head, LatchLevel level) {
-        List<String> sites = Definition.of(head, level).sites();
-        return level == LatchLevel.DC
-                ? List.of()
-                : sites.stream()
-                        .flatMap(site -> Arrays.stream(Role.values()).map(role -> Parts.key(keys, head, role, site)))
-                        .toList();
+        Definition definition = Definition.of(head, level);
+        if (level == LatchLevel.DC) {
+            return definition.shards() > 1 ? Shards.keys(keys, head, definition) : List.of();
+        }
+        return definition.sites().stream()
+                .flatMap(site -> Arrays.stream(Role.values()).map(role -> Parts.key(keys, head, role, site)))
+                .toList();
+    }
+
+    /** Returns whether these are the cells of a sharded latch that has expired or was deleted. */
+    public static boolean isShardedAndOver(Cell head, Collection<Cell> shards, Instant now) {
+        return Definition.isSharded(head)
+                && new Shards(Definition.of(head, LatchLevel.DC), head, List.copyOf(shards)).isOver(now);
     }
 
     /** Returns whether the XDC latch with these cells has expired. */

@@ -9,6 +9,7 @@ import io.counters.LatchLevel;
 import io.counters.LatchNotFoundException;
 import io.counters.LatchOptions;
 import io.counters.core.call.Call;
+import io.counters.core.store.CopyTag;
 import io.counters.core.store.Expiry;
 import io.counters.core.store.Keys;
 import io.counters.core.store.Site;
@@ -18,7 +19,6 @@ import io.counters.core.write.Engine;
 import io.counters.core.write.Operation;
 import io.counters.spi.Cell;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
@@ -88,23 +88,7 @@ public final class Latches {
     }
 
     private Definition define(boolean upDown, long count, LatchOptions options) {
-        if (count < 0) {
-            throw new IllegalArgumentException("A latch's count cannot be negative, but is " + count);
-        }
-        List<String> sites =
-                options.sites().stream().map(Text::site).distinct().sorted().toList();
-        if (options.level() == LatchLevel.DC) {
-            if (!sites.isEmpty()) {
-                throw new IllegalArgumentException("Only an XDC latch has sites; add withLevel(LatchLevel.XDC)");
-            }
-            sites = List.of(site);
-        } else if (!siteIsExplicit) {
-            throw new IllegalArgumentException("An XDC latch needs a client with a site; set one on the builder");
-        } else if (!sites.contains(site)) {
-            throw new IllegalArgumentException(
-                    "An XDC latch needs withSites, naming this client's site, " + Text.quoted(site) + ", among them");
-        }
-        return new Definition(upDown, count, options.level(), sites, site, options.expireAfterWrite());
+        return Definition.wanted(upDown, count, options, site, siteIsExplicit);
     }
 
     private Latch create(String name, Definition wanted, Predicate<Definition> mayJoin) {
@@ -123,10 +107,10 @@ public final class Latches {
         });
     }
 
-    /** Blocks. An expired XDC latch is removed, whichever site's it is, since its name is wanted. */
+    /** Blocks. An expired XDC or sharded latch is removed, whichever site's it is, since its name is wanted. */
     private Optional<Latch> findLive(Call call) {
         return engine.calls().join(call, find(call)).filter(latch -> {
-            boolean live = latch.isLive(call);
+            boolean live = whole(call, latch).isLive(call);
             if (!live) {
                 latch.delete(call.aside());
             }
@@ -148,8 +132,9 @@ public final class Latches {
 
     private CompletableFuture<Latch> require(Call call) {
         return find(call)
-                // An XDC latch's head does not show its expiry, and a handle must not be tied to a latch that is over.
-                .thenCompose(found -> found.filter(Latches::expiresByItsParts).isPresent()
+                .thenApply(found -> found.map(latch -> whole(call, latch)))
+                // A head does not show its latch's expiry, and a handle must not be tied to a latch that is over.
+                .thenCompose(found -> found.filter(Latch::mayBeOver).isPresent()
                         ? engine.calls().job(call, () -> found.filter(latch -> latch.isLive(call)))
                         : CompletableFuture.completedFuture(found))
                 .thenApply(found -> found.orElseThrow(() -> new LatchNotFoundException(call.describe("site "
@@ -157,16 +142,25 @@ public final class Latches {
                         + " If its creator is still to come, try again"))));
     }
 
-    private static boolean expiresByItsParts(Latch latch) {
-        return latch instanceof SpanningLatch && latch.definition().lifetime().isPresent();
+    /** A copy writes a shard's value before its tasks, which until then would count a second time. */
+    private static Latch whole(Call call, Latch latch) {
+        if (latch instanceof ShardedLatch && CopyTag.isBeingCopied(latch.head())) {
+            throw new LatchNotFoundException(call.describe("a copy has not finished writing it; finish the copy"));
+        }
+        return latch;
     }
 
     private Latch latch(Cell head, LatchLevel level) {
         Subject subject = subject(Keys.address(head).name());
         Definition definition = Definition.of(head, level);
-        Latch latch = level == LatchLevel.DC
-                ? new SiteLatch(engine, zeros, subject, head, definition)
-                : new SpanningLatch(engine, subject, head, definition, site);
+        Latch latch;
+        if (level == LatchLevel.XDC) {
+            latch = new SpanningLatch(engine, subject, head, definition, site);
+        } else if (definition.shards() > 1) {
+            latch = new ShardedLatch(engine, subject, head, definition);
+        } else {
+            latch = new SiteLatch(engine, zeros, subject, head, definition);
+        }
         zeros.found(latch);
         return latch;
     }
@@ -200,17 +194,21 @@ public final class Latches {
 
     private Stream<String> list(LatchLevel level, String prefix) {
         return engine.listings().of("list", key(level, prefix), head -> {
-            boolean live = level == LatchLevel.DC
+            boolean live = level == LatchLevel.DC && !isShardedAndMayBeOver(head)
                     ? !Expiry.hasPassed(head, engine.context().now())
-                    : isLive(head);
+                    : isLive(latch(head, level));
             return live ? Optional.of(Keys.address(head).name()) : Optional.empty();
         });
     }
 
-    /** Looking at an XDC latch is also what expires it. */
-    private boolean isLive(Cell head) {
-        Latch latch = latch(head, LatchLevel.XDC);
+    /** Looking at an XDC or sharded latch is also what expires it. */
+    private boolean isLive(Latch latch) {
         return engine.calls().blocking(latch.subject(), "list", latch::isLive);
+    }
+
+    /** Returns whether this is the head of a sharded latch, and it takes the shards to tell that it is live. */
+    public boolean isShardedAndMayBeOver(Cell head) {
+        return Definition.isSharded(head) && latch(head, LatchLevel.DC).mayBeOver();
     }
 
     /** Returns what the keys of this site's DC latches start with. Another site's may be fresher than they look. */
@@ -218,9 +216,9 @@ public final class Latches {
         return key(LatchLevel.DC, "");
     }
 
-    /** Expires an XDC latch if it is due, and returns whether its head went. */
+    /** Expires an XDC or sharded latch if it is due, and returns whether its head went. */
     public boolean sweepHead(Cell head) {
-        Latch latch = latch(head, LatchLevel.XDC);
+        Latch latch = latch(head, Keys.Kind.LATCH.includes(head.key()) ? LatchLevel.DC : LatchLevel.XDC);
         return engine.calls().blocking(latch.subject(), "sweep", call -> {
             boolean due = !latch.isLive(call) && latch.definition().home().equals(site);
             if (due) {
@@ -241,12 +239,13 @@ public final class Latches {
         return Definition.homeOf(head).equals(site.name());
     }
 
-    /** Removes a cell of this site's whose XDC latch is gone, if it {@code mayGo}, and returns whether it did. */
+    /** Removes this site's XDC part or shard if its latch is gone and it {@code mayGo}, and returns whether it did. */
     public boolean sweepPart(Cell part, Predicate<Cell> mayGo) {
         String name = Keys.address(part).name();
+        LatchLevel level = Keys.Kind.LATCH_SHARD.includes(part.key()) ? LatchLevel.DC : LatchLevel.XDC;
         return engine.calls().blocking(subject(name), "sweep", call -> {
             boolean orphan = engine.cells()
-                            .read(call, key(LatchLevel.XDC, name))
+                            .stored(call, key(level, name))
                             .filter(head -> Parts.belongsTo(part, head))
                             .isEmpty()
                     && mayGo.test(part);

@@ -34,6 +34,7 @@ record Parts(Keys keys, Cell head, Definition definition, Map<String, Cell> cell
         return keys.of(Keys.Kind.XDC_PART, part, Keys.address(head).name());
     }
 
+    /** Returns whether a part, or a shard, was made for this incarnation of its latch. */
     static boolean belongsTo(Cell part, Cell head) {
         return Keys.address(part).part().startsWith(Long.toHexString(head.epoch()) + ".");
     }
@@ -48,6 +49,10 @@ record Parts(Keys keys, Cell head, Definition definition, Map<String, Cell> cell
 
     List<Cell> of(String site) {
         return Arrays.stream(Role.values()).flatMap(role -> cells(role, site)).toList();
+    }
+
+    List<Cell> finishers() {
+        return cells(Role.FINISHED).toList();
     }
 
     long value(Role role, String site) {

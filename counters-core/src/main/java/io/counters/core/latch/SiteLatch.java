@@ -8,16 +8,16 @@ import io.counters.core.write.Engine;
 import io.counters.core.write.Operation;
 import io.counters.core.write.Value;
 import io.counters.spi.Cell;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A DC latch: one cell, whose value is the count. Every method is one operation on it. */
-record SiteLatch(Engine engine, Zeros zeros, Subject subject, Cell head, Definition definition) implements Latch {
+record SiteLatch(Engine engine, Zeros zeros, Subject subject, Cell head, Definition definition) implements DcLatch {
     /** What a write gave, and the latch's zero token after it. */
     private record Written<R>(R result, String zeroToken) {}
 
@@ -29,6 +29,11 @@ record SiteLatch(Engine engine, Zeros zeros, Subject subject, Cell head, Definit
     @Override
     public List<String> taskKeys(Stage stage) {
         return keys();
+    }
+
+    @Override
+    public boolean mayBeOver() {
+        return false;
     }
 
     @Override
@@ -53,36 +58,95 @@ record SiteLatch(Engine engine, Zeros zeros, Subject subject, Cell head, Definit
         return engine.calls().job(call, () -> {
             Cell cell = read(call);
             long count = Math.max(0, cell.value());
-            return Description.of(
-                    this, count, Map.of(definition.home(), count), cell.updatedAt(), Latch.abortReason(cell));
+            return new Description(
+                    cell,
+                    definition,
+                    count,
+                    Map.of(definition.home(), count),
+                    Failures.in(List.of(cell)),
+                    cell.updatedAt(),
+                    Latch.abortReason(cell));
         });
     }
 
     @Override
-    public CompletableFuture<Finish> countDown(Call call, @Nullable String task) {
-        if (task == null) {
-            return count(call, List.of(), draft -> {
-                        subtract(draft);
-                        return draft.value();
-                    })
-                    .thenApply(SiteLatch::counted);
-        }
-        List<String> marks = definition.upDown() ? marks(List.of(task)) : List.of(Stage.FINISHED.mark(task));
-        return count(call, marks, draft -> finish(draft, call, task))
-                .thenApply(left -> left.map(SiteLatch::counted).orElse(Finish.REPEATED));
+    public CompletableFuture<Look> look(Call call) {
+        return engine.reads().read(call, head.key()).thenApply(found -> {
+            Cell cell = found.filter(it -> it.epoch() == head.epoch()).orElseThrow(() -> Latch.gone(call));
+            Latch.abortReason(cell).ifPresent(reason -> {
+                throw Latch.aborted(call, reason);
+            });
+            boolean hasWorked =
+                    !definition.upDown() || !cell.attribute(Zeros.ATTRIBUTE).isEmpty();
+            return new Look(cell.value() <= 0 && hasWorked, StepRecord.of(cell), cell.updatedAt());
+        });
     }
 
-    /** Returns the count that is left, unless the task was finished before. */
-    private Optional<Value> finish(Draft draft, Call call, String task) {
-        if (Stage.FINISHED.isRecorded(draft, task)) {
-            return Optional.empty();
+    @Override
+    public boolean isStillOpen(Draft draft) {
+        return !isAborted(draft) && draft.within(Long.MIN_VALUE, 0);
+    }
+
+    @Override
+    public CompletableFuture<Boolean> changeHead(Call call, Predicate<Draft> change) {
+        return result(engine.queues().prepare(call, head.key(), operation(call, List.of(), change::test)));
+    }
+
+    @Override
+    public CompletableFuture<Counted> countDown(Call call) {
+        return count(call, List.of(), draft -> {
+                    if (subtract(draft)) {
+                        recordAnyZero(draft);
+                    }
+                    return draft.value();
+                })
+                .thenApply(left -> new Counted(List.of(), left.get() == 0));
+    }
+
+    @Override
+    public CompletableFuture<Counted> report(Call call, Report report) {
+        record Reported(List<String> tasks, Value left, boolean aborted) {}
+        List<String> marks = new ArrayList<>(report.marks());
+        if (definition.upDown()) {
+            report.tasks().forEach(task -> marks.add(Stage.STARTED.mark(task)));
         }
+        return count(call, marks, draft -> {
+                    List<String> added = report.newIn(draft);
+                    added.forEach(task -> finish(draft, call, task, report));
+                    return new Reported(added, draft.value(), isAborted(draft));
+                })
+                .thenApply(done -> new Counted(
+                        done.tasks(),
+                        done.aborted()
+                                || (!done.tasks().isEmpty() && done.left().get() == 0)));
+    }
+
+    private void finish(Draft draft, Call call, String task, Report report) {
         boolean due = !definition.upDown() || Stage.STARTED.isRecorded(draft, task);
         if (!due) {
             checkUnstarted(call, task);
         }
-        Stage.FINISHED.record(draft, task, due && subtract(draft));
-        return Optional.of(draft.value());
+        boolean counted = due && subtract(draft);
+        report.mark(draft, task, counted);
+        // A count-down latch that is open stays open, with the split that it opened with.
+        if (counted || definition.upDown()) {
+            report.failure().ifPresent(reason -> addFailure(draft, task, reason));
+        }
+        if (counted && !isAborted(draft)) {
+            recordAnyZero(draft);
+        }
+    }
+
+    /** The abort is in the same change as the count, so that nobody sees the one without the other. */
+    private void addFailure(Draft draft, String task, String reason) {
+        long most = definition.maxFailures().orElse(Long.MAX_VALUE);
+        if (Failures.add(draft, task, reason) > most) {
+            draft.setAttribute(ABORTED, "the limit of " + most + " failures was passed by task " + task + ": " + reason);
+        }
+    }
+
+    private static boolean isAborted(Draft draft) {
+        return !draft.attribute(ABORTED).isEmpty();
     }
 
     /**
@@ -98,17 +162,15 @@ record SiteLatch(Engine engine, Zeros zeros, Subject subject, Cell head, Definit
         }
     }
 
-    private static Finish counted(Value left) {
-        return left.get() == 0 ? Finish.MAYBE_LAST : Finish.COUNTED;
+    private static boolean subtract(Draft draft) {
+        return draft.tryAdd(-1, 0, Long.MAX_VALUE);
     }
 
-    private boolean subtract(Draft draft) {
-        boolean subtracted = draft.tryAdd(-1, 0, Long.MAX_VALUE);
-        // The count may rise again before any waiter looks, even within this batch.
-        if (subtracted && definition.upDown() && draft.within(0, 0)) {
+    /** The count may rise again before any waiter looks, even within this batch. */
+    private void recordAnyZero(Draft draft) {
+        if (definition.upDown() && draft.within(0, 0)) {
             zeros.record(draft);
         }
-        return subtracted;
     }
 
     @Override
@@ -140,7 +202,7 @@ record SiteLatch(Engine engine, Zeros zeros, Subject subject, Cell head, Definit
     @Override
     public CompletableFuture<?> abort(Call call, String reason) {
         return write(call, List.of(), draft -> {
-            if (draft.attribute(ABORTED).isEmpty() && (definition.upDown() || draft.within(1, Long.MAX_VALUE))) {
+            if (!isAborted(draft) && (definition.upDown() || draft.within(1, Long.MAX_VALUE))) {
                 draft.setAttribute(ABORTED, reason);
             }
             return true;
@@ -158,7 +220,11 @@ record SiteLatch(Engine engine, Zeros zeros, Subject subject, Cell head, Definit
     }
 
     private <R> CompletableFuture<R> write(Call call, List<String> marks, Function<Draft, R> body) {
-        Operation<Written<R>> operation = Operation.of(
+        return result(engine.queues().submit(call, head.key(), operation(call, marks, body)));
+    }
+
+    private <R> Operation<Written<R>> operation(Call call, List<String> marks, Function<Draft, R> body) {
+        return Operation.of(
                 marks,
                 draft -> {
                     if (draft.epoch() != head.epoch()) {
@@ -174,7 +240,10 @@ record SiteLatch(Engine engine, Zeros zeros, Subject subject, Cell head, Definit
                 now -> {
                     throw Latch.gone(call);
                 });
-        return engine.queues().submit(call, head.key(), operation).thenApply(written -> {
+    }
+
+    private <R> CompletableFuture<R> result(CompletableFuture<Written<R>> write) {
+        return write.thenApply(written -> {
             zeros.saw(head, written.zeroToken());
             return written.result();
         });

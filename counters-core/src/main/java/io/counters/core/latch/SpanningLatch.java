@@ -21,7 +21,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An XDC latch: a head that never changes, and {@link Parts} that each site writes for itself. Whatever has not
@@ -54,6 +53,11 @@ record SpanningLatch(Engine engine, Subject subject, Cell head, Definition defin
         return keys(role).stream()
                 .filter(key -> definition.lifetime().isPresent() || !key.equals(ownKey(role)))
                 .toList();
+    }
+
+    @Override
+    public boolean mayBeOver() {
+        return definition.lifetime().isPresent();
     }
 
     @Override
@@ -90,34 +94,51 @@ record SpanningLatch(Engine engine, Subject subject, Cell head, Definition defin
             }
             // Last of all, since a deletion under way would have looked like tasks that were never started.
             Parts last = read(call);
-            return Description.of(this, last.countAfter(change), last.perSite(), last.lastWrite(), last.abortReason());
+            return new Description(
+                    head,
+                    definition,
+                    last.countAfter(change),
+                    last.perSite(),
+                    failures(call, last),
+                    last.lastWrite(),
+                    last.abortReason());
         });
     }
 
-    @Override
-    public CompletableFuture<Finish> countDown(Call call, @Nullable String task) {
-        if (task == null) {
-            return countAnonymous(call, -1).thenApply(counted -> Finish.MAYBE_LAST);
+    /** Blocks. A task may have failed at two sites, and counts once. */
+    private Failures failures(Call call, Parts parts) {
+        List<Cell> cells = parts.finishers().stream().filter(Failures::areIn).toList();
+        Failures sum = Failures.in(cells);
+        if (cells.size() <= 1) {
+            return sum;
         }
+        Set<String> failed = new Tasks(engine, this).all(call, parts.cells(), Stage.FAILED);
+        requireLive(call);
+        return new Failures(failed.size(), sum.last());
+    }
+
+    @Override
+    public CompletableFuture<Counted> countDown(Call call) {
+        return countAnonymous(call, -1).thenApply(counted -> new Counted(List.of(), true));
+    }
+
+    @Override
+    public CompletableFuture<Counted> report(Call call, Report report) {
         return unlessAborted(call, parts -> {
-                    Tasks tasks = new Tasks(engine, this);
-                    if (!tasks.among(call, keysToReadFirst(Role.FINISHED), Stage.FINISHED, List.of(task))
-                            .isEmpty()) {
-                        return true;
+                    Set<String> known = new Tasks(engine, this)
+                            .among(call, keysToReadFirst(Role.FINISHED), Stage.FINISHED, report.tasks());
+                    Report rest = report.of(report.tasks().stream()
+                            .filter(task -> !known.contains(task))
+                            .toList());
+                    if (!rest.tasks().isEmpty()) {
+                        renew(call, parts);
                     }
-                    renew(call, parts);
-                    return false;
+                    return rest;
                 })
-                .thenCompose(repeated -> repeated
-                        ? CompletableFuture.completedFuture(Finish.REPEATED)
-                        : write(call, Role.FINISHED, List.of(Stage.FINISHED.mark(task)), draft -> {
-                            boolean first = !Stage.FINISHED.isRecorded(draft, task);
-                            if (first) {
-                                Latch.add(draft, call, 1);
-                                Stage.FINISHED.record(draft, task, true);
-                            }
-                            return first ? Finish.MAYBE_LAST : Finish.REPEATED;
-                        }));
+                .thenCompose(rest -> rest.tasks().isEmpty()
+                        ? CompletableFuture.completedFuture(rest.tasks())
+                        : write(call, Role.FINISHED, rest.marks(), draft -> rest.addTo(draft, call)))
+                .thenApply(added -> new Counted(added, !added.isEmpty()));
     }
 
     @Override

@@ -7,7 +7,8 @@ import java.util.stream.Stream;
 /** What a latch records of a task. Each is a mark of its own, so that no mark ever has to change. */
 enum Stage {
     STARTED("started/", 1),
-    FINISHED("finished/", -1);
+    FINISHED("finished/", -1),
+    FAILED("failed/", 0);
 
     private final String prefix;
     private final long delta;

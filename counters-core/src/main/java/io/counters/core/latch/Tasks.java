@@ -26,7 +26,7 @@ record Tasks(Engine engine, Latch latch) {
     }
 
     Set<String> finishedAmong(Call call, List<String> tasks) {
-        return among(call, latch.taskKeys(Stage.FINISHED), Stage.FINISHED, tasks);
+        return among(call, latch.taskKeys(Stage.FINISHED, tasks), Stage.FINISHED, tasks);
     }
 
     /** Returns the cells among these that record tasks at this stage. */

@@ -1,7 +1,6 @@
 package io.counters.core.latch;
 
 import io.counters.DistributedCountUpDownLatch;
-import io.counters.OutcomeUnknownException;
 import io.counters.StoreRejectedException;
 import io.counters.StoreUnavailableException;
 import io.counters.core.call.Call;
@@ -22,9 +21,6 @@ import java.util.stream.Stream;
 
 /** The handle of a latch that can also be counted up. */
 final class UpDownHandle extends LatchHandle implements DistributedCountUpDownLatch {
-    /** Each task takes two of a change's marks. */
-    private static final int GROUP = Store.MAX_MARKS / 2;
-
     UpDownHandle(Engine engine, Waiters waiters, Subject subject, Function<Call, CompletableFuture<Latch>> finder) {
         super(engine, waiters, subject, finder);
     }
@@ -44,17 +40,12 @@ final class UpDownHandle extends LatchHandle implements DistributedCountUpDownLa
         Set<String> unfinished = new LinkedHashSet<>();
         boolean changed = false;
         for (List<String> group :
-                CellAccess.chunks(tasks.stream().map(Text::task).distinct().toList(), GROUP)) {
+                CellAccess.chunks(tasks.stream().map(Text::task).distinct().toList(), Report.GROUP)) {
             List<Latch.Start> starts;
             try {
                 starts = start(group);
             } catch (StoreUnavailableException | StoreRejectedException e) {
-                throw changed
-                        ? new OutcomeUnknownException(
-                                "Some tasks were counted up, and then a group failed; repeat the call. "
-                                        + e.getMessage(),
-                                e)
-                        : e;
+                throw changed ? partlyCounted("up", e) : e;
             }
             changed |= starts.contains(Latch.Start.NEW);
             IntStream.range(0, group.size())

@@ -7,6 +7,7 @@ import io.counters.core.call.Calls;
 import io.counters.core.text.Subject;
 import io.counters.core.thread.Scheduler;
 import io.counters.core.write.Engine;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
@@ -47,6 +48,35 @@ record Waits(Engine engine, Waiters waiters, Subject subject, Binding binding) {
         CompletableFuture<Void> future = engine.calls().forApplication(waiter.done());
         Calls.whenDone(future, (result, failure) -> waiter.done().cancel(false));
         return future;
+    }
+
+    /** Looks at the latch as an ordinary call, and if its step is due, runs it or waits for it. */
+    StepWait.Ending forStep(Runnable step, long longestWait) throws InterruptedException {
+        record Seen(DcLatch latch, DcLatch.Look look) {}
+        Objects.requireNonNull(step, "step");
+        Seen first;
+        try {
+            first = engine.calls()
+                    .sync(subject, "run_once_if_open", call -> binding.latch(call)
+                            .thenApply(latch -> withStep(call, latch))
+                            .thenCompose(latch -> latch.look(call).thenApply(look -> new Seen(latch, look))));
+        } catch (StoreUnavailableException e) {
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
+            }
+            throw e;
+        }
+        return StepWait.isDue(first.look())
+                ? new StepWait(engine, first.latch(), waiters.longestInterval()).await(first.look(), step, longestWait)
+                : StepWait.Ending.NOT_DUE;
+    }
+
+    private static DcLatch withStep(Call call, Latch latch) {
+        if (latch instanceof DcLatch local) {
+            return local;
+        }
+        throw new IllegalStateException(call.describe("an XDC latch has no final step, since its sites could not agree"
+                + " on one runner; await it at one site, and run the step on a DC latch of count 0 there"));
     }
 
     /** Returns whether the latch was found in time. */

@@ -76,6 +76,20 @@ public final class Meters {
                 .record(nanos, TimeUnit.NANOSECONDS);
     }
 
+    public void taskFailed() {
+        count("counters.latch.failures", "Tasks that this client reported as failed", common);
+    }
+
+    /** Times a run of a latch's final step, as {@code completed}, {@code threw}, {@code lost} or {@code unknown}. */
+    public void step(String outcome, long nanos) {
+        timer("counters.latch.step", "Runs of latches' final steps", common.and("outcome", outcome))
+                .record(nanos, TimeUnit.NANOSECONDS);
+    }
+
+    public void stepTakenOver() {
+        count("counters.latch.step.takeovers", "Final steps taken over from a silent runner", common);
+    }
+
     public void batch(int calls) {
         batchSize.record(calls);
     }

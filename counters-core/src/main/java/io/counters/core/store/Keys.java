@@ -19,6 +19,7 @@ public final class Keys {
         SHARDED("sharded"),
         SHARD("shard"),
         LATCH("latch"),
+        LATCH_SHARD("latch-shard"),
         XDC_LATCH("xdc-latch"),
         XDC_PART("xdc-part"),
         CLEAN_UP("clean-up");
@@ -71,10 +72,15 @@ public final class Keys {
         });
     }
 
-    /** Returns whether a latch's key names this site: as its part, or after the epoch and role of an XDC part. */
+    /** Returns whether the key is of a kind that names its site. */
+    public static boolean namesSite(String key) {
+        return Kind.LATCH.includes(key) || Kind.LATCH_SHARD.includes(key) || Kind.XDC_PART.includes(key);
+    }
+
+    /** Returns whether a latch's key names this site: as its part, or after the epoch and a role or index. */
     static boolean isOfSite(String key, String site) {
         String[] fields = key.split("/", 4);
-        String[] words = fields[2].split("\\.", Kind.XDC_PART.includes(key) ? 3 : 1);
+        String[] words = fields[2].split("\\.", Kind.LATCH.includes(key) ? 1 : 3);
         return words[words.length - 1].equals(URLEncoder.encode(site, UTF_8));
     }
 }

@@ -30,7 +30,7 @@ public record Site(String name) implements ReclaimScope {
 
     @Override
     public boolean covers(String key, Optional<Cell> cell) {
-        if (Keys.Kind.LATCH.includes(key) || Keys.Kind.XDC_PART.includes(key)) {
+        if (Keys.namesSite(key)) {
             return Keys.isOfSite(key, name);
         }
         return equals(ofStamp(cell.map(found -> found.attribute(STAMP)).orElse("")));

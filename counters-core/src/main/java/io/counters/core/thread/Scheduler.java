@@ -48,6 +48,11 @@ public interface Scheduler extends AutoCloseable {
         }
     }
 
+    /** Interrupts a thread of the application's, also out of a wait in this scheduler. */
+    default void interrupt(Thread thread) {
+        thread.interrupt();
+    }
+
     /** Lets other threads run without going to sleep. Returns false if time passes only in sleep. */
     default boolean giveWay() {
         return false;

@@ -66,6 +66,11 @@ public final class Draft {
         return start.expiresAt();
     }
 
+    /** Returns the time of some write of the cell. There may have been later ones, which no condition rules out. */
+    public Instant knownWrite() {
+        return start.updatedAt();
+    }
+
     public Instant now() {
         return now;
     }
