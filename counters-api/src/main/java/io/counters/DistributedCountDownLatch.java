@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * <p>A handle belongs to the first latch of its name that it sees. Once that one has expired or been deleted, every
  * method throws {@link LatchNotFoundException}, even if the name is in use again. Once it is aborted, counting,
  * waiting, {@link #getCount()} and {@link #runOnceIfOpen(Runnable)} throw {@link LatchAbortedException}. Neither changes
- * anything.
+ * anything, though a call with many tasks may have counted some before.
  *
  * <p>Counting down, failing and aborting work on an interrupted thread, as in a {@code finally} block, and leave its flag
  * set. An interrupt that comes during such a call ends it only if the store has not answered a second later.
