@@ -66,7 +66,8 @@ public interface DistributedCountDownLatch {
      * it after reporting its task, whatever that returned, and before it acknowledges its message. If the latch is not
      * open it returns false, after one read. If it is, it returns only when the step has completed, here or elsewhere,
      * and waits for that through any outage of the store. An up-down latch is open while a count-down has left it at
-     * zero, and has one step in its life.
+     * zero, and has one step in its life. If it is counted up again, those who wait return false, and the step is left to
+     * its runner or to whoever next brings the count to zero.
      *
      * <p>The step runs at least once. It runs again only if its runner throws, dies, or is cut off from the store for
      * most of the {@linkplain LatchOptions#withStepLease lease}, so make it safe to repeat. What it throws reaches the

@@ -67,7 +67,8 @@ public final class LatchOptions {
 
     /** Makes the latch expire when nobody has written it for this long. */
     public LatchOptions withExpireAfterWrite(Duration duration) {
-        return new LatchOptions(level, sites, Durations.checked("The expiry", duration), maxFailures, stepLease, shards);
+        return new LatchOptions(
+                level, sites, Durations.checked("The expiry", duration), maxFailures, stepLease, shards);
     }
 
     /**
@@ -91,7 +92,8 @@ public final class LatchOptions {
         if (lease.compareTo(SHORTEST_LEASE) < 0) {
             throw new IllegalArgumentException("The step's lease must be at least 100 ms, but is " + lease);
         }
-        return new LatchOptions(level, sites, expiry, maxFailures, Durations.checked("The step's lease", lease), shards);
+        return new LatchOptions(
+                level, sites, expiry, maxFailures, Durations.checked("The step's lease", lease), shards);
     }
 
     /**

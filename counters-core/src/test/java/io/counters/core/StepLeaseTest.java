@@ -100,7 +100,10 @@ class StepLeaseTest {
     }
 
     private long timed(String outcome) {
-        return registry.get("counters.latch.step").tag("outcome", outcome).timer().count();
+        return registry.get("counters.latch.step")
+                .tag("outcome", outcome)
+                .timer()
+                .count();
     }
 
     @ParameterizedTest
@@ -181,8 +184,8 @@ class StepLeaseTest {
 
     @Test
     void aClaimWhoseAnswerComesLateIsRenewedBeforeTheStepStarts() throws InterruptedException {
-        DistributedCountDownLatch latch = runner.withTimeout(Duration.ofMinutes(1))
-                .createCountDownLatch("job", 0);
+        DistributedCountDownLatch latch =
+                runner.withTimeout(Duration.ofMinutes(1)).createCountDownLatch("job", 0);
         AtomicInteger applies = new AtomicInteger();
         link = (method, request) -> {
             Object answer = request.call();

@@ -73,8 +73,8 @@ abstract class LatchFailureContract extends Subject {
 
     @Test
     void ofSuccessAndFailureThatRaceInOneClientOrTwoExactlyOneStands() {
-        List<DistributedCountDownLatch> latches = List.of(
-                client().createCountDownLatch("job", 4), client().getCountDownLatch("job"));
+        List<DistributedCountDownLatch> latches =
+                List.of(client().createCountDownLatch("job", 4), client().getCountDownLatch("job"));
 
         List<Boolean> stood = inParallel(16, i -> {
             DistributedCountDownLatch latch = latches.get(i / 8);

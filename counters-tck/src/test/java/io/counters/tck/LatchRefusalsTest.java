@@ -38,7 +38,8 @@ class LatchRefusalsTest extends OnMemory {
                 "XDC latch cannot have shards", creating(XDC.withShards(2)),
                 "XDC latch cannot limit failures", creating(XDC.withMaxFailures(0)),
                 "XDC latch has no final step", creating(XDC.withStepLease(HOUR)),
-                "sharded latch cannot limit failures", creating(PLAIN.withShards(2).withMaxFailures(5)),
+                "sharded latch cannot limit failures",
+                        creating(PLAIN.withShards(2).withMaxFailures(5)),
                 "up-down latch cannot have shards",
                         () -> counters.getOrCreateCountUpDownLatch("job", 0, PLAIN.withShards(2))));
     }

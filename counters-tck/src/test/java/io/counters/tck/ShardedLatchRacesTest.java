@@ -101,8 +101,8 @@ class ShardedLatchRacesTest extends OnMemory {
                 swap,
                 name -> clock.advance(HOUR.minusMillis(500)),
                 (store, name) -> {
-                    var unused = catchThrowable(client(store, builder -> builder.clock(ahead))
-                            .getCountDownLatch(name)::getCount);
+                    var unused = catchThrowable(
+                            client(store, builder -> builder.clock(ahead)).getCountDownLatch(name)::getCount);
                 },
                 (store, name) -> accepted.add(counts(client(store), name, task, LatchNotFoundException.class)),
                 latch -> {
@@ -233,8 +233,7 @@ class ShardedLatchRacesTest extends OnMemory {
     @Test
     void countDownAllSpreadsThousandsOfTasksOverEveryShard() {
         List<String> tasks = numbered("part-", 3_000);
-        DistributedCountDownLatch latch =
-                client().createCountDownLatch("job", 3_001, SHARDED.withShards(16));
+        DistributedCountDownLatch latch = client().createCountDownLatch("job", 3_001, SHARDED.withShards(16));
 
         assertThat(latch.countDownAll(tasks)).containsExactlyElementsOf(tasks);
 

@@ -72,7 +72,8 @@ class LatchHandle implements DistributedCountDownLatch {
     @Override
     public CompletableFuture<Boolean> countDownAsync(String task) {
         Report report = Report.success(List.of(Text.task(task)));
-        Function<Call, CompletableFuture<List<String>>> counting = counting((call, latch) -> latch.report(call, report));
+        Function<Call, CompletableFuture<List<String>>> counting =
+                counting((call, latch) -> latch.report(call, report));
         return Calls.withInterruptAside(() -> engine.calls()
                 .async(subject, "count_down", call -> counting.apply(call).thenApply(added -> !added.isEmpty())));
     }

@@ -194,9 +194,8 @@ public final class Latches {
 
     private Stream<String> list(LatchLevel level, String prefix) {
         return engine.listings().of("list", key(level, prefix), head -> {
-            boolean live = level == LatchLevel.DC && !isShardedAndMayBeOver(head)
-                    ? !Expiry.hasPassed(head, engine.context().now())
-                    : isLive(latch(head, level));
+            boolean headTells = level == LatchLevel.DC && !isShardedAndMayBeOver(head);
+            boolean live = headTells ? !Expiry.hasPassed(head, engine.context().now()) : isLive(latch(head, level));
             return live ? Optional.of(Keys.address(head).name()) : Optional.empty();
         });
     }

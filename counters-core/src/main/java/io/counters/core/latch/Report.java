@@ -30,7 +30,8 @@ record Report(List<String> tasks, Optional<String> failure) {
 
     /** Returns the marks that recording it may write. */
     List<String> marks() {
-        Stream<Stage> stages = failure.isPresent() ? Stream.of(Stage.FINISHED, Stage.FAILED) : Stream.of(Stage.FINISHED);
+        Stream<Stage> stages =
+                failure.isPresent() ? Stream.of(Stage.FINISHED, Stage.FAILED) : Stream.of(Stage.FINISHED);
         return stages.flatMap(stage -> tasks.stream().map(stage::mark)).toList();
     }
 

@@ -106,7 +106,8 @@ record ShardedCells(Engine engine, Cell head, Definition definition) {
         List<Cell> shards = readShards(call, seen.head()).cells();
         if (changeAll(call, shards, (key, shard) -> ShardGate.closeForExpiry(shard, seen.valueOf(key), token))) {
             String renewal = seen.head().attribute(Lifetime.RENEWED);
-            Operation<Boolean> end = ending(draft -> draft.attribute(Lifetime.RENEWED).equals(renewal));
+            Operation<Boolean> end =
+                    ending(draft -> draft.attribute(Lifetime.RENEWED).equals(renewal));
             engine.calls().join(call, engine.queues().prepare(call, head.key(), end));
         }
     }

@@ -155,8 +155,9 @@ record ShardedLatch(Engine engine, Subject subject, Cell head, Definition defini
         });
         return CompletableFuture.allOf(counts.toArray(CompletableFuture<?>[]::new))
                 .thenApply(all -> {
-                    List<String> added =
-                            counts.stream().flatMap(done -> done.join().stream()).toList();
+                    List<String> added = counts.stream()
+                            .flatMap(done -> done.join().stream())
+                            .toList();
                     return new Counted(added, !added.isEmpty());
                 });
     }

@@ -141,7 +141,8 @@ record SiteLatch(Engine engine, Zeros zeros, Subject subject, Cell head, Definit
     private void addFailure(Draft draft, String task, String reason) {
         long most = definition.maxFailures().orElse(Long.MAX_VALUE);
         if (Failures.add(draft, task, reason) > most) {
-            draft.setAttribute(ABORTED, "the limit of " + most + " failures was passed by task " + task + ": " + reason);
+            draft.setAttribute(
+                    ABORTED, "the limit of " + most + " failures was passed by task " + task + ": " + reason);
         }
     }
 

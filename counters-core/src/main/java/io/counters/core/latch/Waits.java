@@ -57,9 +57,12 @@ record Waits(Engine engine, Waiters waiters, Subject subject, Binding binding) {
         Seen first;
         try {
             first = engine.calls()
-                    .sync(subject, "run_once_if_open", call -> binding.latch(call)
-                            .thenApply(latch -> withStep(call, latch))
-                            .thenCompose(latch -> latch.look(call).thenApply(look -> new Seen(latch, look))));
+                    .sync(
+                            subject,
+                            "run_once_if_open",
+                            call -> binding.latch(call)
+                                    .thenApply(latch -> withStep(call, latch))
+                                    .thenCompose(latch -> latch.look(call).thenApply(look -> new Seen(latch, look))));
         } catch (StoreUnavailableException e) {
             if (Thread.interrupted()) {
                 throw new InterruptedException();
