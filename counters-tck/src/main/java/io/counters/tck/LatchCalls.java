@@ -2,6 +2,7 @@ package io.counters.tck;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.fail;
 
 import io.counters.DistributedCountDownLatch;
 import io.counters.DistributedCountUpDownLatch;
@@ -47,7 +48,7 @@ final class LatchCalls {
 
     /** A step that the test does not expect to run. */
     static void mustNotRun() {
-        throw new AssertionError("The step ran");
+        fail("The step ran");
     }
 
     private static Map<String, ThrowingRunnable> countingAndWaiting(DistributedCountDownLatch latch) {
