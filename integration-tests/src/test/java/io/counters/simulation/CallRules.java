@@ -19,7 +19,7 @@ final class CallRules {
 
     static void check(World world) {
         for (TracedCall call : world.calls) {
-            if (call.returned != null) {
+            if (call.returned != null && !call.frozen && !call.mayRunStep()) {
                 checkDuration(call);
                 checkInterrupt(world, call);
                 boolean turnedAway = call.failure != null
@@ -53,7 +53,7 @@ final class CallRules {
             return;
         }
         boolean carriedOn = call.returned.nanos() > call.interrupted.nanos();
-        require(!carriedOn || ignoresInterrupts(call), "A call did not answer an interrupt", call);
+        require(!carriedOn || call.ignoresInterrupts(), "A call did not answer an interrupt", call);
         world.reachedIf(carriedOn && call.ok(), RarePath.INTERRUPT_IGNORED_BY_COUNT);
         world.reachedIf(call.failure instanceof OutcomeUnknownException, RarePath.INTERRUPT_ENDS_CALL);
     }
@@ -63,7 +63,7 @@ final class CallRules {
         boolean gaveUp = call.failure instanceof StoreUnavailableException
                 || (call.failure instanceof OutcomeUnknownException
                         && !call.failure.getMessage().contains("a reply was lost"));
-        if (gaveUp && (call.interrupted == null || ignoresInterrupts(call))) {
+        if (gaveUp && (call.interrupted == null || call.ignoresInterrupts())) {
             require(
                     call.ended.nanos() - call.began.nanos() >= call.timeout.toNanos() * 9 / 10,
                     "A call gave up early (" + call.failure.getMessage() + ")",
@@ -90,10 +90,6 @@ final class CallRules {
                 view < 0 && took >= call.timeout.toNanos() * 9 / 10 && !call.ok(), RarePath.SHORT_VIEW_TIMES_OUT);
         world.reachedIf(
                 view > 0 && took > Node.TIMEOUT.toNanos() && call.ok(), RarePath.LONG_VIEW_OUTLASTS_CLIENTS_TIMEOUT);
-    }
-
-    private static boolean ignoresInterrupts(TracedCall call) {
-        return call.countsDown() || call.is(Action.ABORT);
     }
 
     static void require(boolean holds, String otherwise, TracedCall call) {

@@ -73,7 +73,7 @@ final class CleanUpRules {
 
     private List<Removal> removals() {
         Stream<Removal> cells = world.writes.stream()
-                .filter(write -> write.before().isPresent() && (write.removes() || write.changes("expired")))
+                .filter(write -> write.before().isPresent() && (write.removes() || write.changes("expired") || write.changes("ended")))
                 .filter(write -> isJudged(write.cell().key(), write.nanos()))
                 .map(write -> new Removal(
                         write.nanos(),
@@ -145,7 +145,7 @@ final class CleanUpRules {
 
     private boolean isGarbage(Cell cell, Records records) {
         String name = nameOf(cell.key());
-        if (briefUntil.containsKey(name) || ShardedCalls.isClearing(cell)) {
+        if (briefUntil.containsKey(name) || ShardedCalls.isClearing(cell) || !cell.attribute("ended").isEmpty()) {
             return true;
         }
         String part = Keys.address(cell).part();
@@ -155,8 +155,12 @@ final class CleanUpRules {
                             part.startsWith(Long.toHexString(head.epoch()) + "-" + head.attribute("resets") + "."))
                     .isEmpty();
         }
-        return Keys.Kind.XDC_PART.includes(cell.key())
-                && records.cell(World.KEYS.of(Keys.Kind.XDC_LATCH, name))
+        boolean isLatchShard = Keys.Kind.LATCH_SHARD.includes(cell.key());
+        String headKey = isLatchShard
+                ? World.KEYS.of(Keys.Kind.LATCH, part.substring(part.lastIndexOf('.') + 1), name)
+                : World.KEYS.of(Keys.Kind.XDC_LATCH, name);
+        return (isLatchShard || Keys.Kind.XDC_PART.includes(cell.key()))
+                && records.cell(headKey)
                         .filter(head -> part.startsWith(Long.toHexString(head.epoch()) + "."))
                         .isEmpty();
     }

@@ -1,10 +1,13 @@
 package io.counters.simulation;
 
+import io.counters.core.store.Keys;
 import io.counters.spi.Cell;
 import io.counters.spi.Change;
 import io.counters.spi.Condition;
 import io.counters.spi.Effect;
+import io.counters.spi.Mark;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** A safeguard taken out of the store or the clients' set-up, to show that the checks notice. */
@@ -31,7 +34,23 @@ enum Defect {
     /** The site that only holds a replica of the counters cleans them up too. */
     NO_SITE_RULE,
     /** An item of a batch whose reply was lost is reported as one that wrote nothing. */
-    NO_DOUBT_OF_ITEMS;
+    NO_DOUBT_OF_ITEMS,
+    /** A latch's shard keeps no marks of its tasks. */
+    NO_MARKS_IN_SHARDS,
+    /** A count reaches a latch's shard although its gate has been shut since it was planned. */
+    NO_GATE,
+    /** A failure is added to the number that its writer last saw. */
+    NO_FAILURE_CONDITION,
+    /** The failure past the limit aborts nothing. */
+    NO_LIMIT,
+    /** A claim on the final step applies whoever has taken it since. */
+    NO_STEP_CONDITION,
+    /** The store acknowledges a renewal of the step's lease, and keeps nothing of it. */
+    NO_RENEWAL,
+    /** A runner that has lost the lease is not interrupted. */
+    NO_INTERRUPT,
+    /** A worker acknowledges its message before it offers to run the step. */
+    EARLY_ACKNOWLEDGEMENT;
 
     /** A sequence that no pruning reaches. */
     private static final long FAR_AHEAD = Long.MAX_VALUE / 2;
@@ -55,8 +74,12 @@ enum Defect {
 
     private Condition distort(Condition condition) {
         Map<String, String> attributes = new HashMap<>(condition.attributes());
-        if (this == NO_EXPIRY_CONDITION) {
-            attributes.remove("expired");
+        switch (this) {
+            case NO_EXPIRY_CONDITION -> attributes.remove("expired");
+            case NO_GATE -> attributes.remove("gate");
+            case NO_FAILURE_CONDITION -> attributes.remove("failed");
+            case NO_STEP_CONDITION -> attributes.remove("step");
+            default -> {}
         }
         return new Condition(condition.low(), condition.high(), attributes, condition.absentMarks());
     }
@@ -69,8 +92,16 @@ enum Defect {
                         "opened", (name, opened) -> Integer.toString(Math.min(16, Integer.parseInt(opened))));
             case NO_ZERO -> attributes.remove("zero");
             case NO_SEAL_AT_EXPIRY -> stored.expiresAt().ifPresent(expiry -> attributes.remove("sealed"));
+            case NO_LIMIT -> {
+                if (attributes.containsKey("failed")) {
+                    attributes.remove("aborted");
+                }
+            }
+            case NO_RENEWAL ->
+                attributes.computeIfPresent("step", (name, step) -> step.matches("running \\S+ \\d+ [1-9].*") ? null : step);
             default -> {}
         }
-        return new Effect(effect.assigns(), effect.amount(), attributes, effect.marks(), effect.expiresAt());
+        List<Mark> marks = this == NO_MARKS_IN_SHARDS && Keys.Kind.LATCH_SHARD.includes(stored.key()) ? List.of() : effect.marks();
+        return new Effect(effect.assigns(), effect.amount(), attributes, marks, effect.expiresAt());
     }
 }

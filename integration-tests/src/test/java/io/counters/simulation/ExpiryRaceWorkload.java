@@ -22,7 +22,9 @@ final class ExpiryRaceWorkload implements Workload {
     ExpiryRaceWorkload(World world) {
         this.world = world;
         dice = world.dice;
-        plan = new LatchPlan(dice.oneIn(2), dice.oneIn(2), LatchPlan.TASKS, Optional.of(LIFETIME), false, false);
+        boolean upDown = dice.oneIn(2);
+        boolean spanning = dice.oneIn(2);
+        plan = new LatchPlan(upDown, spanning, LatchPlan.drawShards(dice, upDown, spanning), LatchPlan.TASKS, Optional.of(LIFETIME), false, false);
         latch = new LatchWorkload(world, plan);
         if (dice.oneIn(2)) {
             dice.stopFaults();

@@ -33,6 +33,10 @@ enum Fault {
     CLIENT_CRASHED(0.2),
     /** The client that cleans up dies within a step. */
     CLEANER_CRASHED(0.1),
+    /** At one of the points between a worker's calls, within its step, or on either side of a request. */
+    WORKER_CRASHED(0.1),
+    WORKER_FROZEN(0.15),
+    MESSAGE_REPEATED(0.4),
     CLIENT_CLOSED(0.2),
     CELL_LOCKED(0.15),
     CELL_OUT_OF_REACH(0.15),

@@ -9,7 +9,7 @@ import java.util.Optional;
 
 /** The latch of one run, and what may befall it. */
 record LatchPlan(
-        boolean upDown, boolean spanning, long count, Optional<Duration> lifetime, boolean deleted, boolean aborted) {
+        boolean upDown, boolean spanning, int shards, long count, Optional<Duration> lifetime, boolean deleted, boolean aborted) {
     static final String NAME = "latch";
     static final int TASKS = 6;
 
@@ -18,10 +18,15 @@ record LatchPlan(
         return new LatchPlan(
                 upDown,
                 spanning,
+                drawShards(dice, upDown, spanning),
                 upDown ? dice.between(0, 2) : dice.between(2, TASKS),
                 expires ? Optional.of(Duration.ofMillis(dice.between(30, 200))) : Optional.empty(),
                 deleted,
                 dice.oneIn(4));
+    }
+
+    static int drawShards(Dice dice, boolean upDown, boolean spanning) {
+        return upDown || spanning || dice.oneIn(2) ? 1 : dice.between(2, 3);
     }
 
     boolean mortal() {
@@ -39,7 +44,7 @@ record LatchPlan(
     DistributedCountDownLatch create(Node node, boolean mayJoin) {
         LatchOptions level = spanning
                 ? LatchOptions.defaults().withLevel(LatchLevel.XDC).withSites(World.EAST, World.WEST)
-                : LatchOptions.defaults();
+                : LatchOptions.defaults().withShards(shards);
         LatchOptions options = lifetime.map(level::withExpireAfterWrite).orElse(level);
         if (upDown) {
             return node.counters.getOrCreateCountUpDownLatch(NAME, count, options);

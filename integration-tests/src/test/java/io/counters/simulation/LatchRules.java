@@ -70,7 +70,7 @@ record LatchRules(World world, LatchPlan plan, List<TracedCall> calls, Optional<
     }
 
     private void checkExpiry(Write removal) {
-        world.reached(RarePath.LATCH_EXPIRED);
+        world.reached(plan.shards() > 1 ? RarePath.SHARDED_LATCH_EXPIRED : RarePath.LATCH_EXPIRED);
         for (TracedCall count : calls) {
             boolean extended =
                     (count.is(Action.COUNT_UP) || count.is(Action.COUNT_DOWN)) && count.ok() && count.result == 1;

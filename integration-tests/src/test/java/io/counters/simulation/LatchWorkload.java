@@ -160,8 +160,12 @@ final class LatchWorkload implements Workload {
         return world.writesOf(plan.key()).stream().filter(Write::removes);
     }
 
+    /** A sharded latch is gone once its head says that it has ended. */
     private Optional<Write> removal(long epoch) {
-        return removals().filter(write -> write.cell().epoch() == epoch).findFirst();
+        return world.writesOf(plan.key()).stream()
+                .filter(write -> write.cell().epoch() == epoch)
+                .filter(write -> write.removes() || !write.cell().attribute("ended").isEmpty())
+                .findFirst();
     }
 
     private void forgetIfGone(TracedCall call) {
@@ -196,7 +200,7 @@ final class LatchWorkload implements Workload {
         forgetIfGone(node.call(Invocation.of(Action.COUNT_DOWN, handle.name()).withKey(task), () -> {
             if (task.isEmpty()) {
                 handle.latch().countDown();
-                return OptionalLong.of(plan.spanning() ? 1 : 0);
+                return OptionalLong.of(plan.spanning() || plan.shards() > 1 ? 1 : 0);
             }
             try {
                 return OptionalLong.of(handle.latch().countDown(task) ? 1 : 0);

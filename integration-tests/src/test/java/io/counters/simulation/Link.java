@@ -48,6 +48,7 @@ final class Link implements Store {
     private final Dice dice;
     private final Store server;
     private Consumer<String> onListing = prefix -> {};
+    private Runnable aroundRequests = () -> {};
     private long cutOffUntil;
     private long changeDelay;
     private boolean severed;
@@ -91,12 +92,18 @@ final class Link implements Store {
         onListing = listener;
     }
 
+    /** Runs the action, which may block, before each request is sent and after each wait for a reply. */
+    void aroundRequests(Runnable action) {
+        aroundRequests = action;
+    }
+
     private <T> T send(Supplier<T> request) {
         return send(0, request, Optional::of);
     }
 
     /** {@code ifDuplicated} gives what may be reported of an answer while another copy of the request is on its way. */
     private <T> T send(long extraDelay, Supplier<T> request, Function<T, Optional<T>> ifDuplicated) {
+        aroundRequests.run();
         if (severed) {
             throw new StoreRejectedException("crashed");
         }
@@ -124,6 +131,7 @@ final class Link implements Store {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+        aroundRequests.run();
     }
 
     private <T> void arrive(Supplier<T> request, Function<T, Optional<T>> ifDuplicated, CompletableFuture<T> reply) {

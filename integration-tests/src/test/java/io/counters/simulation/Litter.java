@@ -48,13 +48,17 @@ final class Litter {
 
     void countOnKeptLatch(Node node) {
         if (dice.oneIn(3)) {
-            LatchOptions local = LatchOptions.defaults().withExpireAfterWrite(LONG_LIFE);
+            LatchOptions local = local().withExpireAfterWrite(LONG_LIFE);
             String name = prefix + "kept-local-latch";
             node.attempt(name, () -> node.counters.getOrCreateCountDownLatch(name, TASKS, local))
                     .ifPresent(latch -> count(node, name, () -> latch));
         } else {
             count(node, keptLatch());
         }
+    }
+
+    void keepShardedLatch(Node node) {
+        createAndCount(node, prefix + "kept-sharded-latch", LatchOptions.defaults().withShards(2).withExpireAfterWrite(LONG_LIFE));
     }
 
     String keptLatch() {
@@ -81,7 +85,7 @@ final class Litter {
         Duration life = Duration.ofMillis(dice.between(SHORTEST_LIFE_MILLIS, prefix.isEmpty() ? 2_000 : 8_000));
         rules.livesFor(name, life);
         switch (dice.between(0, east ? 4 : 1)) {
-            case 0 -> createAndCount(node, name, LatchOptions.defaults().withExpireAfterWrite(life));
+            case 0 -> createAndCount(node, name, local().withExpireAfterWrite(life));
             case 1 -> {
                 lastSpanning = name;
                 youngUntil = world.timeline.now() + YOUNG;
@@ -107,13 +111,17 @@ final class Litter {
 
     String latchToDelete(Node node) {
         String name = CleanUpRules.DROPPED + names++;
-        createAndCount(node, name, widest());
+        createAndCount(node, name, dice.oneIn(2) ? widest() : local());
         return name;
     }
 
     private void createAndCount(Node node, String name, LatchOptions options) {
         node.attempt(name, () -> node.counters.createCountDownLatch(name, TASKS, options))
                 .ifPresent(latch -> count(node, name, () -> latch));
+    }
+
+    private LatchOptions local() {
+        return LatchOptions.defaults().withShards(dice.between(1, 2));
     }
 
     private LatchOptions widest() {

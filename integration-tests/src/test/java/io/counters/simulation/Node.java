@@ -26,15 +26,24 @@ import java.util.function.ToLongFunction;
 final class Node {
     static final Duration TIMEOUT = Duration.ofMillis(200);
 
+    /** A call that is no part of the history, and what it gave if it succeeded. */
+    record Answer<T>(TracedCall call, Optional<T> value) {
+        Optional<TracedCall> failedCall() {
+            return value.isPresent() ? Optional.empty() : Optional.of(call);
+        }
+    }
+
     final String site;
     final Counters counters;
     final Link link;
+    final Freezer freezer;
     final Timeline.Group callers;
     /** Threads that wait for a latch with no time limit. */
     final Timeline.Group waiters;
 
     private final World world;
     private final Dice dice;
+    private final VirtualScheduler scheduler;
     private final int number;
     private final List<TracedCall> underWay = new ArrayList<>();
     private long skew;
@@ -56,7 +65,12 @@ final class Node {
         waiters = world.timeline.new Group();
         setSkew(skew);
         InstantSource clock = () -> world.readClock(this.skew);
-        var scheduler = new VirtualScheduler(world);
+        scheduler = new VirtualScheduler(world);
+        freezer = scheduler.freezer;
+        link.aroundRequests(() -> {
+            world.aroundRequests.accept(this);
+            freezer.hold();
+        });
         DistributedCounters.Builder builder = world.defect == Defect.NO_MARGIN
                 ? Seams.builderWithoutMargin(scheduler, dice.random.split())
                 : Seams.builder(scheduler, dice.random.split());
@@ -81,6 +95,26 @@ final class Node {
 
     boolean isOpen() {
         return open;
+    }
+
+    boolean hasCrashed() {
+        return crashed;
+    }
+
+    void freeze(long nanos) {
+        world.note("%s freezes for %.3f ms".formatted(this, nanos / 1e6));
+        underWay.forEach(call -> call.frozen = true);
+        freezer.freeze(nanos);
+    }
+
+    /** Pauses a thread of the application's, and returns false if it was interrupted. */
+    boolean sleep(long nanos) {
+        try {
+            scheduler.sleep(nanos);
+            return true;
+        } catch (InterruptedException e) {
+            return false;
+        }
     }
 
     /** Returns the calls that should end, and have not. */
@@ -121,10 +155,21 @@ final class Node {
 
     /** Makes a call that is no part of the history, and may fail. */
     <T> Optional<T> attempt(String label, Supplier<T> body) {
-        TracedCall call = begin(null, label);
+        return attempt(begin(null, label), body);
+    }
+
+    private <T> Optional<T> attempt(TracedCall call, Supplier<T> body) {
         Optional<T> result = invoke(call, body);
         result.ifPresent(value -> end(call, Ending.OK, value instanceof Long given ? given : 0));
         return result;
+    }
+
+    /** As {@link #attempt}, but a client that has crashed learns nothing, and the log shows the answer. */
+    <T> Answer<T> ask(String label, Supplier<T> body) {
+        TracedCall call = begin(null, label);
+        Optional<T> result = attempt(call, body).filter(value -> !crashed);
+        result.ifPresent(value -> world.note(this + " gets " + value + " from the call at " + call.began.tick()));
+        return new Answer<>(call, result);
     }
 
     void attempt(String label, Runnable body) {
@@ -140,10 +185,13 @@ final class Node {
     }
 
     private TracedCall begin(Invocation invocation, String label) {
+        freezer.hold();
         var call = new TracedCall(this, moment(), skew, invocation, label);
         if (!crashed) {
             world.calls.add(call);
             underWay.add(call);
+        } else {
+            call.ending = Ending.FAILED;
         }
         return call;
     }
@@ -205,6 +253,7 @@ final class Node {
     /** Closes the client from one thread or two, which may be interrupted. */
     void close() {
         open = false;
+        freezer.thaw();
         callers.start(0, () -> closeOnThisThread(false));
         if (dice.oneIn(3)) {
             callers.start(dice.upToMillis(2), () -> closeOnThisThread(true));
@@ -224,7 +273,7 @@ final class Node {
         world.reachedIf(second && now > call.began.nanos(), RarePath.SECOND_CLOSE_WAITS);
         // The callers that were answered in this instant have yet to run.
         world.timeline.sleep(1);
-        if (!underWay.isEmpty()) {
+        if (!underWay.stream().allMatch(TracedCall::mayRunStep)) {
             throw new Violation("Closing returned before these calls had ended: " + underWay);
         }
     }
@@ -233,7 +282,9 @@ final class Node {
     void crash() {
         open = false;
         crashed = true;
+        world.note(this + " crashes");
         link.sever();
+        freezer.thaw();
         callers.start(0, counters::close);
     }
 

@@ -37,18 +37,21 @@ final class Run {
             world -> world.dice.oneIn(5)
                     ? new ReplicaWorkload(world, new ExpiringShardsWorkload(world))
                     : new ExpiringShardsWorkload(world),
-            CleanUpWorkload::new);
+            CleanUpWorkload::new,
+            world -> new JobWorkload(world, world.dice.oneIn(3) ? JobPlan.Kind.UP_DOWN : JobPlan.Kind.ONE_RECORD),
+            world -> new JobWorkload(world, world.dice.oneIn(4) ? JobPlan.Kind.XDC : JobPlan.Kind.SHARDED));
 
     final World world;
+    final Workload workload;
     private final Timeline timeline;
     private final Dice dice;
-    private final Workload workload;
     private int stepsLeft;
 
     Run(long seed, Defect defect) {
         world = new World(seed, defect);
         timeline = world.timeline;
         dice = world.dice;
+        world.startNode = this::startNode;
         workload = WORKLOADS.get(Math.floorMod(seed, WORKLOADS.size())).apply(world);
         stepsLeft = workload.steps();
     }

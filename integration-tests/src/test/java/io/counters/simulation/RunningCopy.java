@@ -37,6 +37,7 @@ final class RunningCopy {
             source.setSkew(skew);
             litter.count(source, litter.keptLatch());
         }
+        litter.keepShardedLatch(source);
         source.counters.atomicLong(PREFIX + "kept-long", Litter.LONG_LIVED).add(1, "key");
         source.counters
                 .shardedCounter(

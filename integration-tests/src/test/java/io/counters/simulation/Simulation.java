@@ -14,17 +14,13 @@ final class Simulation {
     /** How many runs reached each path. */
     final Map<RarePath, Long> paths = new EnumMap<>(RarePath.class);
 
-    /** @throws AssertionError at the first seed that fails, with its log and the way to replay it */
-    void run(long first, long seeds, Defect defect) {
-        LongStream.range(first, first + seeds).forEach(seed -> run(seed, defect));
-    }
-
     /** Of several seeds that fail, any may be the one that is reported. */
     void runOnEveryCore(long first, long seeds) {
         LongStream.range(first, first + seeds).parallel().forEach(seed -> run(seed, Defect.NONE));
     }
 
-    private void run(long seed, Defect defect) {
+    /** @throws AssertionError if the seed fails, with its log and the way to replay it */
+    void run(long seed, Defect defect) {
         var run = new Run(seed, defect);
         try {
             run.check();

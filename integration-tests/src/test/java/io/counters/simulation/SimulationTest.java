@@ -8,6 +8,7 @@ import io.counters.history.Ending;
 import io.counters.history.Violation;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,12 +41,24 @@ class SimulationTest {
     @ParameterizedTest
     @EnumSource(names = "NONE", mode = EnumSource.Mode.EXCLUDE)
     void aMissingSafeguardIsCaughtAndReplaysFromItsSeed(Defect defect) {
-        Throwable caught = catchThrowable(() -> new Simulation().run(0, SEEDS, defect));
+        Throwable caught = catchThrowable(() -> LongStream.range(0, SEEDS)
+                .filter(seed -> workloadFor(defect).isInstance(new Run(seed, defect).workload))
+                .forEach(seed -> new Simulation().run(seed, defect)));
 
         assertThat(caught).hasCauseInstanceOf(Violation.class);
         assertThat(caught.getCause().getMessage()).containsPattern(symptomOf(defect));
         long seed = Long.parseLong(caught.getMessage().split(" ", 3)[1]);
-        assertThatThrownBy(() -> new Simulation().run(seed, 1, defect)).hasMessage(caught.getMessage());
+        assertThatThrownBy(() -> new Simulation().run(seed, defect)).hasMessage(caught.getMessage());
+    }
+
+    /** The seeds of other workloads would only cost time. */
+    private static Class<? extends Workload> workloadFor(Defect defect) {
+        return switch (defect) {
+            case NO_MARGIN, NO_SITE_RULE -> CleanUpWorkload.class;
+            case NO_MARKS_IN_SHARDS, NO_GATE, NO_FAILURE_CONDITION, NO_LIMIT -> JobWorkload.class;
+            case NO_STEP_CONDITION, NO_RENEWAL, NO_INTERRUPT, EARLY_ACKNOWLEDGEMENT -> JobWorkload.class;
+            default -> Workload.class;
+        };
     }
 
     private static String symptomOf(Defect defect) {
@@ -57,6 +70,14 @@ class SimulationTest {
             case NO_MARGIN -> "Clean-up took a (live )?record";
             case NO_SITE_RULE -> "Clean-up took a live record|One key|changed the other's record";
             case NO_ZERO -> "missed a zero";
+            case NO_MARKS_IN_SHARDS -> "opened early|counted too far|counted twice|One key";
+            case NO_GATE -> "after an abort|both opened and was aborted|is not aborted said";
+            case NO_FAILURE_CONDITION -> "The split is not exact";
+            case NO_LIMIT -> "The limit on failures did not hold";
+            case NO_STEP_CONDITION -> "Two runners|taken over within its lease|began after it had completed";
+            case NO_RENEWAL -> "Two runners overlap|A step ran twice";
+            case NO_INTERRUPT -> "Two runners overlap";
+            case EARLY_ACKNOWLEDGEMENT -> "Every task was acknowledged";
             default -> "linearizable|A sum|One key|A latch|An id";
         };
     }

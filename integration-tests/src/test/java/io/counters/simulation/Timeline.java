@@ -2,7 +2,9 @@ package io.counters.simulation;
 
 import io.counters.Subscription;
 import io.counters.history.Violation;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
@@ -81,6 +83,7 @@ final class Timeline {
 
     private final Queue<Event> events = new PriorityQueue<>();
     private final Semaphore ended = new Semaphore(0);
+    private final Map<Thread, Task> tasks = new HashMap<>();
     private long now;
     private long order;
     private Task current;
@@ -92,6 +95,16 @@ final class Timeline {
 
     Task currentTask() {
         return current;
+    }
+
+    /** Interrupts the task that has this thread. */
+    void interrupt(Thread thread) {
+        Task task = tasks.get(thread);
+        if (task.asleep == null) {
+            thread.interrupt();
+        } else {
+            task.interrupt();
+        }
     }
 
     /** Runs a task that never blocks. */
@@ -192,6 +205,7 @@ final class Timeline {
     private void perform(Start start) {
         var task = new Task();
         current = task;
+        tasks.put(Thread.currentThread(), task);
         start.group().waiting--;
         start.group().running.add(task);
         guarded(start.body());

@@ -11,6 +11,9 @@ final class TracedCall {
     /** @param failedRequests how many of the client's requests had failed by then */
     record Moment(long tick, long nanos, int failedRequests) {}
 
+    static final String ABORT = "abort";
+    static final String RUN_ONCE = "runOnceIfOpen";
+
     final Node node;
     final Moment began;
     /** The offset of the client's clock at the start, in nanoseconds. */
@@ -28,6 +31,9 @@ final class TracedCall {
     boolean mayFailFast;
     /** Whether, besides, its probe had failed. */
     boolean mustFailFast;
+
+    /** Whether its client was frozen while it was under way. */
+    boolean frozen;
 
     Moment interrupted;
     Moment returned;
@@ -58,8 +64,13 @@ final class TracedCall {
         return invocation != null && invocation.action() == action;
     }
 
-    boolean countsDown() {
-        return is(Action.COUNT_DOWN) || label.startsWith("countDown");
+    boolean ignoresInterrupts() {
+        return is(Action.COUNT_DOWN) || is(Action.ABORT) || label.equals(ABORT) || label.startsWith("countDown") || label.startsWith("fail ");
+    }
+
+    /** Such a call lasts as long as the application's step, which may also swallow an interrupt. */
+    boolean mayRunStep() {
+        return label.equals(RUN_ONCE);
     }
 
     boolean ok() {

@@ -4,10 +4,13 @@ import io.counters.Subscription;
 import io.counters.core.thread.Scheduler;
 import io.counters.history.Violation;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** One client's threads and timers, on the timeline. Each task starts after a random delay. */
 final class VirtualScheduler implements Scheduler {
+    final Freezer freezer;
     private final Timeline timeline;
+    private final Defect defect;
     private final Dice dice;
     private final Timeline.Group workers;
     private boolean closed;
@@ -15,6 +18,8 @@ final class VirtualScheduler implements Scheduler {
     VirtualScheduler(World world) {
         timeline = world.timeline;
         dice = world.dice;
+        defect = world.defect;
+        freezer = new Freezer(timeline);
         workers = timeline.new Group();
     }
 
@@ -32,19 +37,27 @@ final class VirtualScheduler implements Scheduler {
         long delay = dice.strikes(Fault.THREAD_STALLED) ? dice.upToMillis(250) : dice.upToMillis(1) / 4;
         if (pool == Pool.CALLBACKS) {
             // The simulation's own callbacks never block, so they need no thread.
-            timeline.after(delay, task);
+            timeline.after(delay, () -> freezer.whenAwake(task));
         } else {
-            workers.start(delay, task);
+            workers.start(delay, () -> {
+ freezer.hold();
+ task.run();
+ });
         }
     }
 
     @Override
     public Subscription schedule(long nanos, Runnable task) {
-        return timeline.after(nanos, () -> {
-            if (!closed) {
+        var cancelled = new AtomicBoolean();
+        Subscription timer = timeline.after(nanos, () -> freezer.whenAwake(() -> {
+            if (!closed && !cancelled.get()) {
                 task.run();
             }
-        });
+        }));
+        return () -> {
+            cancelled.set(true);
+            timer.close();
+        };
     }
 
     @Override
@@ -54,7 +67,18 @@ final class VirtualScheduler implements Scheduler {
 
     @Override
     public void await(CompletableFuture<?> future, long nanos) throws InterruptedException {
-        timeline.await(future, nanos);
+        try {
+            timeline.await(future, nanos);
+        } finally {
+            freezer.hold();
+        }
+    }
+
+    @Override
+    public void interrupt(Thread thread) {
+        if (defect != Defect.NO_INTERRUPT) {
+            timeline.interrupt(thread);
+        }
     }
 
     @Override

@@ -17,11 +17,14 @@ import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What the parts of one run share, and all that happened in it. A history's times are ticks, which count events. */
 final class World {
+    private record Line(long tick, Object event) {}
+
     static final Keys KEYS = new Keys("default");
     static final String EAST = "east";
     static final String WEST = "west";
@@ -47,8 +50,14 @@ final class World {
     /** The keys of the cells whose replication may stall. */
     Predicate<String> mayStall = key -> false;
 
+    /** Starts a client with callers, at a site. */
+    Consumer<String> startNode;
+    /** What may befall a client on either side of a request. */
+    Consumer<Node> aroundRequests = node -> {};
+
     int cellsPerPage = Integer.MAX_VALUE;
     private final List<Operation> events = new ArrayList<>();
+    private final List<Line> notes = new ArrayList<>();
     private final List<Long> tickTimes = new ArrayList<>();
     private final Server east;
     private Server west;
@@ -107,6 +116,13 @@ final class World {
         return tickTimes.size();
     }
 
+    /** Adds a line to the log, and returns its tick. */
+    long note(String text) {
+        long tick = tick();
+        notes.add(new Line(tick, tick + " at " + timeline.now() / 1_000 / 1e3 + " ms: " + text));
+        return tick;
+    }
+
     /** Returns the first tick at or after this time. */
     long tickAt(long nanos) {
         return 1 + tickTimes.stream().takeWhile(time -> time < nanos).count();
@@ -150,12 +166,13 @@ final class World {
                 .toList();
     }
 
-    /** Returns every call and write, a line each, in the order in which they began. */
+    /** Returns every call, write and note, a line each, in the order in which they began. */
     List<String> log() {
-        record Line(long tick, Object event) {}
-        return Stream.concat(
+        return Stream.of(
+                        notes.stream(),
                         calls.stream().map(call -> new Line(call.began.tick(), call)),
                         writes.stream().map(write -> new Line(write.tick(), write)))
+                .flatMap(lines -> lines)
                 .sorted(Comparator.comparingLong(Line::tick))
                 .map(line -> line.event().toString())
                 .toList();
