@@ -32,6 +32,14 @@ final class Arguments {
         }
     }
 
+    static int smallNumber(String text) {
+        try {
+            return Integer.parseInt(text.strip());
+        } catch (NumberFormatException e) {
+            throw new TypeConversionException("'" + text + "' is not a whole number that fits 32 bits, such as 16");
+        }
+    }
+
     static Duration duration(String text) {
         try {
             return DurationText.parse(text);

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -15,9 +16,12 @@ import java.util.function.Consumer;
 final class DemoFiles {
     private DemoFiles() {}
 
-    /** Returns the lines of each regular file under the folder, leaving out Git's data and Maven's output. */
-    static SortedMap<Path, Long> countDirectly(Path root, Consumer<String> warn) throws IOException {
-        SortedMap<Path, Long> counts = new TreeMap<>();
+    /**
+     * Returns the lines of each regular file under the folder, leaving out Git's data and Maven's output. What cannot be
+     * read has none.
+     */
+    static SortedMap<Path, OptionalLong> countDirectly(Path root, Consumer<String> warn) throws IOException {
+        SortedMap<Path, OptionalLong> counts = new TreeMap<>();
         Files.walkFileTree(root, new SimpleFileVisitor<>() {
             @Override
             public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
@@ -30,7 +34,7 @@ final class DemoFiles {
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
                 try {
                     if (attributes.isRegularFile()) {
-                        counts.put(file, lines(file));
+                        counts.put(file, OptionalLong.of(lines(file)));
                     }
                     return FileVisitResult.CONTINUE;
                 } catch (IOException e) {
@@ -40,7 +44,10 @@ final class DemoFiles {
 
             @Override
             public FileVisitResult visitFileFailed(Path file, IOException e) {
-                warn.accept("Leaving out " + file + ", which cannot be read");
+                warn.accept("Cannot read " + file + ": " + FileErrors.reason(e));
+                if (!file.equals(root)) {
+                    counts.put(file, OptionalLong.empty());
+                }
                 return FileVisitResult.CONTINUE;
             }
         });

@@ -7,9 +7,11 @@ import io.counters.LatchDescription;
 import io.counters.LatchLevel;
 import io.counters.LatchOptions;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -27,6 +29,7 @@ import picocli.CommandLine.Parameters;
             "When a job is stuck:",
             "  counters latch list                     which latch has stopped moving",
             "  counters latch pending NAME [FILE]      which tasks it still waits for",
+            "  counters latch failed NAME              which tasks have failed",
             "  counters latch abort NAME REASON        fail its waiters"
         },
         subcommands = {
@@ -34,14 +37,19 @@ import picocli.CommandLine.Parameters;
             LatchCommands.Create.class,
             LatchCommands.Up.class,
             LatchCommands.Down.class,
+            LatchCommands.Fail.class,
             LatchCommands.Await.class,
             LatchReports.Describe.class,
             LatchReports.Pending.class,
             LatchReports.Finished.class,
+            LatchReports.Failed.class,
             LatchCommands.Abort.class
         })
 final class LatchCommands {
     record Outcome(String name, String result) {}
+
+    /** The last four are null if the latch could not be read once more. */
+    record Opened(String name, String result, @Nullable Long succeeded, @Nullable Long failed, @Nullable BigDecimal rate, @Nullable String step) {}
 
     record Counted(String name, @Nullable String task, boolean counted) {}
 
@@ -50,13 +58,15 @@ final class LatchCommands {
             one.run();
             call.print("counted", new Counted(name, null, true));
         }
-        for (String task : tasks) {
-            try {
-                boolean counted = named.test(task);
-                call.print((counted ? "counted: " : "counted before: ") + task, new Counted(name, task, counted));
-            } catch (IllegalStateException e) {
-                throw String.valueOf(e.getMessage()).contains(" was never counted up, ") ? neverStarted(name, task) : e;
-            }
+        tasks.forEach(task -> report(call, name, task, "counted", named));
+    }
+
+    private static void report(Invocation call, String name, String task, String ifFirst, Predicate<String> report) {
+        try {
+            boolean counted = report.test(task);
+            call.print((counted ? ifFirst : "counted before") + ": " + task, new Counted(name, task, counted));
+        } catch (IllegalStateException e) {
+            throw String.valueOf(e.getMessage()).contains(" was never counted up, ") ? neverStarted(name, task) : e;
         }
     }
 
@@ -90,9 +100,22 @@ final class LatchCommands {
                 description = "Span these sites, of which --site must be one.")
         List<String> sites = new ArrayList<>();
 
+        @Option(names = "--max-failures", paramLabel = "N", description = "Abort it when more than N tasks fail.")
+        @Nullable
+        Long maxFailures;
+
+        @Option(
+                names = "--shards",
+                paramLabel = "N",
+                description = "Spread it over N records, for many workers on HBase or Datastore.")
+        int shards = 1;
+
         @Override
         public void run(Invocation call) {
-            LatchOptions options = LatchOptions.defaults();
+            LatchOptions options = LatchOptions.defaults().withShards(shards);
+            if (maxFailures != null) {
+                options = options.withMaxFailures(maxFailures);
+            }
             if (expiry != null) {
                 options = options.withExpireAfterWrite(expiry);
             }
@@ -138,6 +161,26 @@ final class LatchCommands {
         }
     }
 
+    @Command(name = "fail", description = "Count a task down as failed, unless it was counted before.")
+    static final class Fail extends Named {
+        @Parameters(index = "1", paramLabel = "TASK", description = "Exact.")
+        String task = "";
+
+        @Parameters(index = "2", arity = "0..1", paramLabel = "REASON", description = "Up to 1,000 bytes.")
+        String reason = "failed from the command line";
+
+        @Override
+        public void run(Invocation call) {
+            DistributedCountDownLatch latch = call.counters().getCountDownLatch(name);
+            report(call, name, task, "failed", failed -> latch.fail(failed, reason));
+            if (!call.options.quiet) {
+                Split.tryDescribe(call, name)
+                        .flatMap(LatchDescription::abortReason)
+                        .ifPresent(why -> call.note("The latch is now aborted: " + why));
+            }
+        }
+    }
+
     @Command(name = "await", description = "Wait for a latch to open, showing progress.")
     static final class Await extends Named {
         @Option(names = "--timeout", paramLabel = "TIME", description = "Give up after this, such as 30s or 5m.")
@@ -149,16 +192,18 @@ final class LatchCommands {
             Counters counters = call.counters();
             DistributedCountDownLatch latch = counters.getCountDownLatch(name);
             long total = counters.admin().describeLatch(name).initialCount();
-            try (Progress progress = Progress.follow(call, latch, total)) {
+            Optional<Split> split;
+            try (Progress progress = Progress.follow(call, name, total)) {
                 if (limit == null) {
                     latch.await();
                 } else if (!latch.await(limit)) {
                     throw new Failure(
                             Exit.TIMED_OUT, "'" + name + "' did not open in time; 'counters latch pending' shows why");
                 }
-                progress.complete();
+                split = progress.complete();
             }
-            call.print("open", new Outcome(name, "open"));
+            call.print("open", split.map(last -> new Opened(name, "open", last.succeeded(), last.failed(), last.rate(), last.stepName()))
+                    .orElse(new Opened(name, "open", null, null, null, null)));
         }
     }
 

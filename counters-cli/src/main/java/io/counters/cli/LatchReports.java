@@ -4,12 +4,16 @@ import io.counters.CounterKind;
 import io.counters.CountersAdmin;
 import io.counters.LatchDescription;
 import io.counters.LatchNotFoundException;
+import io.counters.StoreUnavailableException;
+import io.counters.TaskFailure;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -23,6 +27,12 @@ final class LatchReports {
 
     record Task(String task) {}
 
+    record LastFailure(String task, String reason, String failedAt) {
+        static LastFailure of(TaskFailure failure) {
+            return new LastFailure(failure.task(), failure.reason(), failure.failedAt().toString());
+        }
+    }
+
     record Report(
             String name,
             String state,
@@ -34,9 +44,17 @@ final class LatchReports {
             String createdAt,
             String lastProgressAt,
             @Nullable String expiresAt,
-            @Nullable String abortReason) {
+            @Nullable String abortReason,
+            @Nullable Long succeeded,
+            long failed,
+            @Nullable Long maxFailures,
+            @Nullable LastFailure lastFailure,
+            @Nullable BigDecimal rate,
+            String step,
+            long stepRuns,
+            int shards) {
 
-        static Report of(LatchDescription latch) {
+        static Report of(LatchDescription latch, Split split) {
             return new Report(
                     latch.name(),
                     stateOf(latch),
@@ -48,7 +66,15 @@ final class LatchReports {
                     latch.createdAt().toString(),
                     latch.lastProgressAt().toString(),
                     latch.expiresAt().map(Instant::toString).orElse(null),
-                    latch.abortReason().orElse(null));
+                    latch.abortReason().orElse(null),
+                    split.succeeded(),
+                    split.failed(),
+                    latch.maxFailures().isPresent() ? latch.maxFailures().getAsLong() : null,
+                    latch.lastFailure().map(LastFailure::of).orElse(null),
+                    split.rate(),
+                    split.stepName(),
+                    latch.stepRuns(),
+                    latch.shards());
         }
     }
 
@@ -99,7 +125,7 @@ final class LatchReports {
             }
             call.printHeading(String.format(ROW, "STATE", "TYPE", "COUNT", "IDLE", "NAME"));
             for (LatchDescription latch : latches) {
-                Report report = Report.of(latch);
+                Report report = Report.of(latch, Split.of(latch));
                 String idle = age(latch.lastProgressAt());
                 call.print(
                         String.format(ROW, report.state(), report.type(), latch.count(), idle, latch.name()), report);
@@ -115,30 +141,60 @@ final class LatchReports {
         }
     }
 
-    @Command(name = "describe", description = "Show a latch's state, count, age and last progress.")
+    @Command(name = "describe", description = "Show a latch's state, count, failures, rate, final step and age.")
     static final class Describe extends Named {
         @Override
         public void run(Invocation call) {
             LatchDescription latch = call.counters().admin().describeLatch(name);
-            Report report = Report.of(latch);
+            Report report = Report.of(latch, Split.of(latch, latch.isUpDown() ? readSucceeded(call) : latch.succeeded()));
             call.print("name:           " + name, report);
             call.printHeading("state:          " + report.state());
             latch.abortReason().ifPresent(reason -> call.printHeading("reason:         " + reason));
-            call.printHeading("type:           " + report.type() + ", " + report.level());
+            call.printHeading("type:           " + report.type() + ", " + report.level() + (latch.shards() > 1 ? ", " + latch.shards() + " shards" : ""));
             call.printHeading("count:          " + latch.count() + ", created with " + latch.initialCount());
             report.countPerSite().forEach((site, share) -> call.printHeading("  at site " + site + ": " + share));
+            if (report.succeeded() != null) {
+                call.printHeading("succeeded:      " + report.succeeded());
+            }
+            call.printHeading("failed:         " + report.failed() + (report.maxFailures() == null ? "" : ", with a limit of " + report.maxFailures()));
+            latch.lastFailure().ifPresent(failure -> {
+                call.printHeading("  last:         " + failure.task());
+                call.printHeading("  because:      " + failure.reason());
+                call.printHeading("  at:           " + dated(failure.failedAt()));
+            });
+            if (report.rate() != null) {
+                call.printHeading("rate:           " + report.rate().toPlainString() + " tasks a second");
+            }
+            call.printHeading("final step:     " + report.step() + (latch.stepRuns() > 1 ? ", begun " + latch.stepRuns() + " times" : ""));
             call.printHeading("created:        " + dated(latch.createdAt()));
             call.printHeading("last progress:  " + dated(latch.lastProgressAt()));
             call.printHeading("expires:        "
                     + latch.expiresAt().map(Instant::toString).orElse("never"));
         }
+
+        private OptionalLong readSucceeded(Invocation call) {
+            try {
+                return OptionalLong.of(call.counters().getCountDownLatch(name).progress().succeeded());
+            } catch (StoreUnavailableException e) {
+                call.note("Its tasks were not all read within --store-timeout, so those that succeeded are not shown");
+                return OptionalLong.empty();
+            }
+        }
     }
 
-    @Command(name = "finished", description = "List the tasks that have been counted down.")
+    @Command(name = "finished", description = "List the tasks that have been counted down, failed ones included.")
     static final class Finished extends Named {
         @Override
         public void run(Invocation call) {
             print(call, call.counters().getCountDownLatch(name).finishedTasks());
+        }
+    }
+
+    @Command(name = "failed", description = "List the tasks that have failed.")
+    static final class Failed extends Named {
+        @Override
+        public void run(Invocation call) {
+            print(call, call.counters().getCountDownLatch(name).failedTasks());
         }
     }
 

@@ -111,7 +111,8 @@ public final class Main {
                 .registerConverter(Kind.class, Kind::parse)
                 .registerConverter(Duration.class, Arguments::duration)
                 .registerConverter(Long.class, Arguments::number)
-                .registerConverter(long.class, Arguments::number);
+                .registerConverter(long.class, Arguments::number)
+                .registerConverter(int.class, Arguments::smallNumber);
         Map<String, String> exits = new LinkedHashMap<>();
         for (Exit exit : Exit.values()) {
             exits.put(Integer.toString(exit.code), exit.meaning);

@@ -17,13 +17,14 @@ final class WorkerProcess implements AutoCloseable {
     private final Process process;
     private final PrintWriter requests;
     private final BufferedReader replies;
+    private volatile boolean killed;
 
-    WorkerProcess(CommonOptions options, String job) throws IOException {
+    WorkerProcess(CommonOptions options, String job, Path report) throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
-        command.addAll(List.of(DemoWorker.COMMAND, job, "--quiet"));
+        command.addAll(List.of(DemoWorker.COMMAND, job, report.toString(), "--quiet"));
         Optional.ofNullable(options.namespace).ifPresent(namespace -> command.add("--namespace=" + namespace));
         Optional.ofNullable(options.site).ifPresent(site -> command.add("--site=" + site));
         // The store has answered the coordinator, but four JVMs that load a client at once can be very slow.
@@ -36,28 +37,32 @@ final class WorkerProcess implements AutoCloseable {
         replies = process.inputReader(UTF_8);
     }
 
-    /** Has the file counted, and returns whether its task had been finished before. */
-    boolean count(Path file) throws IOException {
-        handOver(file);
-        return reply(DemoWorker.FIRST, DemoWorker.REPEAT).equals(DemoWorker.REPEAT);
+    /** Returns when the worker has read the file and added its lines, or found that it cannot. */
+    void handOver(Path file) throws IOException {
+        requests.println(file.toUri().toASCIIString());
+        reply(DemoWorker.READ);
     }
 
-    /** Kills the worker at the worst time: just when it has added the file's lines and is reporting the task. */
-    void killDuring(Path file) throws IOException, InterruptedException {
-        handOver(file);
+    /** Lets a worker that has begun the report finish it. */
+    void letGoOn() {
+        requests.println();
+    }
+
+    void kill() throws InterruptedException {
+        killed = true;
         process.destroyForcibly().waitFor();
+    }
+
+    boolean wasKilled() {
+        return killed;
     }
 
     long pid() {
         return process.pid();
     }
 
-    private void handOver(Path file) throws IOException {
-        requests.println(file.toUri().toASCIIString());
-        reply(DemoWorker.ADDED);
-    }
-
-    private String reply(String... expected) throws IOException {
+    /** Waits for one of these replies. */
+    String reply(String... expected) throws IOException {
         // The JVM itself may print here too, if its options say so.
         for (String line = replies.readLine(); line != null; line = replies.readLine()) {
             if (List.of(expected).contains(line)) {

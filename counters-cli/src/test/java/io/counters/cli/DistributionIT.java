@@ -88,9 +88,11 @@ class DistributionIT {
                 .toArray(String[]::new));
 
         JsonObject result = JsonParser.parseString(demo.lines().get(0)).getAsJsonObject();
-        // The victim had finished five of its ten files, and perhaps the sixth.
-        assertThat(result.remove("finishedTwice").getAsInt()).isBetween(5, 6);
-        assertThat(result).hasToString("{\"files\":40,\"distributedTotal\":780,\"directCount\":780}");
+        // The victim had finished five of its ten files, and perhaps the sixth. The first reporter's came again too.
+        assertThat(result.remove("finishedTwice").getAsInt()).isBetween(5, 7);
+        assertThat(result).isEqualTo(JsonParser.parseString("""
+                {"files": 40, "failed": 0, "reportsBegun": 2, "reportsWritten": 1, "distributedTotal": 780,
+                 "directCount": 780}"""));
         assertThat(demo.err()).contains("Killed worker 1", "100%").doesNotContain("WARNING", "SLF4J");
     }
 

@@ -76,9 +76,11 @@ class LatchCommandsTest extends OnSqlite {
                 .getAsJsonObject();
         assertThat(report.remove("createdAt").getAsString()).endsWith("Z");
         assertThat(report.remove("lastProgressAt").getAsString()).endsWith("Z");
+        assertThat(report.remove("rate").getAsDouble()).isPositive();
         assertThat(report).isEqualTo(JsonParser.parseString("""
                 {"name": "job", "state": "waiting", "type": "count-down", "level": "XDC", "count": 4, "initialCount": 5,
-                 "countPerSite": {"eu": 5, "us": -1}, "expiresAt": null, "abortReason": null}"""));
+                 "countPerSite": {"eu": 5, "us": -1}, "expiresAt": null, "abortReason": null, "succeeded": 1, "failed": 0,
+                 "maxFailures": null, "lastFailure": null, "step": "not-started", "stepRuns": 0, "shards": 1}"""));
     }
 
     @Test
@@ -92,7 +94,7 @@ class LatchCommandsTest extends OnSqlite {
                 () -> Main.run(terminal, Map.of("COUNTERS_URI", uri), "latch", "await", "job", "--timeout", "2m"));
         new Thread(waiter).start();
 
-        await().atMost(Duration.ofMinutes(1)).until(() -> screen.toString().contains("25%  3 left"));
+        await().atMost(Duration.ofMinutes(1)).until(() -> screen.toString().contains("25%  3 left, 1 ok, 0 failed"));
         assertThat(waiter).isNotDone();
         job.countDown();
         job.countDown();
@@ -100,7 +102,7 @@ class LatchCommandsTest extends OnSqlite {
 
         assertThat(waiter).succeedsWithin(Duration.ofMinutes(1)).isEqualTo(0);
         assertThat(screen.toString())
-                .contains("\r[" + "#".repeat(30) + "] 100%")
+                .contains("\r[" + "#".repeat(20) + "] 100%")
                 .endsWith("\nopen\n");
     }
 
