@@ -46,6 +46,8 @@ enum Request {
     COUNT_UP,
     COUNT_UP_TASK,
     GET_COUNT,
+    IS_FINISHED,
+    FINISHED_TASKS,
     ABORT,
     ABORT_REASON,
     BEGIN_WAIT,
@@ -119,6 +121,8 @@ enum Request {
             case COUNT_UP -> done(() -> counters.getCountUpDownLatch(name).countUp());
             case COUNT_UP_TASK -> counters.getCountUpDownLatch(name).countUp(argument);
             case GET_COUNT -> counters.getCountDownLatch(name).getCount();
+            case IS_FINISHED -> counters.getCountDownLatch(name).isFinished(argument);
+            case FINISHED_TASKS -> counters.getCountDownLatch(name).finishedTasks().sorted().toList();
             case ABORT -> done(() -> counters.getCountDownLatch(name).abort(argument));
             case ABORT_REASON ->
                 counters.admin().describeLatch(name).abortReason().orElse("");

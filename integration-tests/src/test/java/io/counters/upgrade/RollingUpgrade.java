@@ -223,6 +223,21 @@ abstract class RollingUpgrade extends BackupAndMove {
     }
 
     @Test
+    void theReleaseCountsExactlyBesideFailuresAndAFinalStep() {
+        new JobsBesideTheRelease(fleet).shareALatchOfOneRecord();
+    }
+
+    @Test
+    void theReleaseSeesAnAbortWhenTheLastTaskFailsPastTheLimit() {
+        new JobsBesideTheRelease(fleet).passTheLimitOnTheLastTask();
+    }
+
+    @Test
+    void theReleaseRejectsAShardedLatchAndItsSweepLeavesItWhole() {
+        new JobsBesideTheRelease(fleet).meetAShardedLatch();
+    }
+
+    @Test
     void eachVersionSweepsAwayTheOthersExpiredLatch() {
         Fleet withoutCleanUp = fleet.in(new Place(uri(), "swept"));
         for (String site : List.of(NO_SITE, EAST)) {
