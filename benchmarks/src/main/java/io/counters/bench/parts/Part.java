@@ -33,6 +33,7 @@ public enum Part {
     MILLION(MillionCounters::run, Setting.SMALL_HEAP, EnumSet.of(SQLITE)),
     BACKUP(Backup::run, Setting.SMALL_HEAP, EnumSet.of(ETCD)),
     NETWORK(Baselines::delayed, Setting.DELAYED, EnumSet.range(ETCD, DATASTORE)),
+    JOB(ShardedLatch::run, Setting.DELAYED, EnumSet.of(HBASE)),
     // In a JVM of its own, or today's library would start warmer than the release.
     RELEASE(LastRelease::run, Setting.COLD_JVM, EnumSet.range(ETCD, SQLITE));
 
