@@ -37,7 +37,14 @@ final class DemoCommand implements Action {
             description = "The files to count. Default: the checkout, or without one the working directory.")
     Path folder = Path.of(System.getProperty("counters.checkout", "."));
 
-    record Result(long files, long failed, long finishedTwice, int reportsBegun, int reportsWritten, long distributedTotal, long directCount) {}
+    record Result(
+            long files,
+            long failed,
+            long finishedTwice,
+            int reportsBegun,
+            int reportsWritten,
+            long distributedTotal,
+            long directCount) {}
 
     @Override
     public void run(Invocation call) throws IOException, InterruptedException, ExecutionException {
@@ -55,12 +62,21 @@ final class DemoCommand implements Action {
         DemoCrew.Tally tally = runJob(call, List.copyOf(direct.keySet()), reportFile);
 
         DemoReport report = DemoReport.read(reportFile);
-        var expected = direct.values().stream().flatMapToLong(OptionalLong::stream).summaryStatistics();
-        Result result = new Result(report.succeeded(), report.failed(), tally.finishedTwice(), tally.reportsBegun(), tally.reportsWritten(), report.lines(), expected.getSum());
+        var expected =
+                direct.values().stream().flatMapToLong(OptionalLong::stream).summaryStatistics();
+        Result result = new Result(
+                report.succeeded(),
+                report.failed(),
+                tally.finishedTwice(),
+                tally.reportsBegun(),
+                tally.reportsWritten(),
+                report.lines(),
+                expected.getSum());
         call.print("files:              " + result.files(), result);
         call.printHeading("failed:             " + result.failed());
         call.printHeading("finished twice:     " + result.finishedTwice());
-        call.printHeading("reports:            " + result.reportsBegun() + " begun, " + result.reportsWritten() + " written");
+        call.printHeading(
+                "reports:            " + result.reportsBegun() + " begun, " + result.reportsWritten() + " written");
         call.printHeading("distributed total:  " + result.distributedTotal() + " lines");
         call.printHeading("direct count:       " + result.directCount() + " lines");
         if (result.distributedTotal() != result.directCount() || result.files() != expected.getCount()) {

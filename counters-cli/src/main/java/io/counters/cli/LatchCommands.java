@@ -49,7 +49,13 @@ final class LatchCommands {
     record Outcome(String name, String result) {}
 
     /** The last four are null if the latch could not be read once more. */
-    record Opened(String name, String result, @Nullable Long succeeded, @Nullable Long failed, @Nullable BigDecimal rate, @Nullable String step) {}
+    record Opened(
+            String name,
+            String result,
+            @Nullable Long succeeded,
+            @Nullable Long failed,
+            @Nullable BigDecimal rate,
+            @Nullable String step) {}
 
     record Counted(String name, @Nullable String task, boolean counted) {}
 
@@ -202,8 +208,11 @@ final class LatchCommands {
                 }
                 split = progress.complete();
             }
-            call.print("open", split.map(last -> new Opened(name, "open", last.succeeded(), last.failed(), last.rate(), last.stepName()))
-                    .orElse(new Opened(name, "open", null, null, null, null)));
+            call.print(
+                    "open",
+                    split.map(last -> new Opened(
+                                    name, "open", last.succeeded(), last.failed(), last.rate(), last.stepName()))
+                            .orElse(new Opened(name, "open", null, null, null, null)));
         }
     }
 

@@ -29,7 +29,8 @@ final class LatchReports {
 
     record LastFailure(String task, String reason, String failedAt) {
         static LastFailure of(TaskFailure failure) {
-            return new LastFailure(failure.task(), failure.reason(), failure.failedAt().toString());
+            return new LastFailure(
+                    failure.task(), failure.reason(), failure.failedAt().toString());
         }
     }
 
@@ -146,17 +147,20 @@ final class LatchReports {
         @Override
         public void run(Invocation call) {
             LatchDescription latch = call.counters().admin().describeLatch(name);
-            Report report = Report.of(latch, Split.of(latch, latch.isUpDown() ? readSucceeded(call) : latch.succeeded()));
+            Report report =
+                    Report.of(latch, Split.of(latch, latch.isUpDown() ? readSucceeded(call) : latch.succeeded()));
             call.print("name:           " + name, report);
             call.printHeading("state:          " + report.state());
             latch.abortReason().ifPresent(reason -> call.printHeading("reason:         " + reason));
-            call.printHeading("type:           " + report.type() + ", " + report.level() + (latch.shards() > 1 ? ", " + latch.shards() + " shards" : ""));
+            call.printHeading("type:           " + report.type() + ", " + report.level()
+                    + (latch.shards() > 1 ? ", " + latch.shards() + " shards" : ""));
             call.printHeading("count:          " + latch.count() + ", created with " + latch.initialCount());
             report.countPerSite().forEach((site, share) -> call.printHeading("  at site " + site + ": " + share));
             if (report.succeeded() != null) {
                 call.printHeading("succeeded:      " + report.succeeded());
             }
-            call.printHeading("failed:         " + report.failed() + (report.maxFailures() == null ? "" : ", with a limit of " + report.maxFailures()));
+            call.printHeading("failed:         " + report.failed()
+                    + (report.maxFailures() == null ? "" : ", with a limit of " + report.maxFailures()));
             latch.lastFailure().ifPresent(failure -> {
                 call.printHeading("  last:         " + failure.task());
                 call.printHeading("  because:      " + failure.reason());
@@ -165,7 +169,8 @@ final class LatchReports {
             if (report.rate() != null) {
                 call.printHeading("rate:           " + report.rate().toPlainString() + " tasks a second");
             }
-            call.printHeading("final step:     " + report.step() + (latch.stepRuns() > 1 ? ", begun " + latch.stepRuns() + " times" : ""));
+            call.printHeading("final step:     " + report.step()
+                    + (latch.stepRuns() > 1 ? ", begun " + latch.stepRuns() + " times" : ""));
             call.printHeading("created:        " + dated(latch.createdAt()));
             call.printHeading("last progress:  " + dated(latch.lastProgressAt()));
             call.printHeading("expires:        "
@@ -174,7 +179,8 @@ final class LatchReports {
 
         private OptionalLong readSucceeded(Invocation call) {
             try {
-                return OptionalLong.of(call.counters().getCountDownLatch(name).progress().succeeded());
+                return OptionalLong.of(
+                        call.counters().getCountDownLatch(name).progress().succeeded());
             } catch (StoreUnavailableException e) {
                 call.note("Its tasks were not all read within --store-timeout, so those that succeeded are not shown");
                 return OptionalLong.empty();

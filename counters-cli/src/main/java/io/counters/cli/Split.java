@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param succeeded null if the tasks of an up-down latch were not read
  * @param rate the tasks reported a second, from the latch's creation to its last report; null until there is one
  */
-record Split(@Nullable Long succeeded, long failed, @Nullable BigDecimal rate, StepState step) {
+record Split(
+        @Nullable Long succeeded, long failed, @Nullable BigDecimal rate, StepState step) {
     private static final MathContext THREE_DIGITS = new MathContext(3);
 
     static Split of(LatchDescription latch) {

@@ -75,8 +75,10 @@ class JobCommandsTest extends OnSqlite {
         Instant created = Instant.now();
         var now = new AtomicReference<>(created);
         InstantSource clock = now::get;
-        try (Counters worker =
-                DistributedCounters.builder().uri(uri).clock(clock.withZone(ZoneOffset.UTC)).build()) {
+        try (Counters worker = DistributedCounters.builder()
+                .uri(uri)
+                .clock(clock.withZone(ZoneOffset.UTC))
+                .build()) {
             var job = worker.createCountDownLatch("job", 120);
             now.set(created.plusMillis(100));
             job.countDownAll(IntStream.range(0, 120).mapToObj(Integer::toString).toList());
@@ -106,7 +108,8 @@ class JobCommandsTest extends OnSqlite {
             assertThat(run.out()).contains("a\\u001b[2J");
             assertThat(run.out() + run.err()).doesNotContain("\033", "\007", "\r", "\u202e", "\nb");
         }
-        assertThat(counters("latch", "await", "job").fails(6, "aborted").err()).doesNotContain("\033", "\007", "\r", "\u202e");
+        assertThat(counters("latch", "await", "job").fails(6, "aborted").err())
+                .doesNotContain("\033", "\007", "\r", "\u202e");
         JsonObject last = json("latch", "describe", "job").getAsJsonObject("lastFailure");
         assertThat(last.get("task").getAsString()).isEqualTo(task);
         assertThat(last.get("reason").getAsString()).isEqualTo(reason);

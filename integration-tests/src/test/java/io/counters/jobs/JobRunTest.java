@@ -61,7 +61,9 @@ class JobRunTest {
     }
 
     private static Stream<String> words(String property, String otherwise) {
-        return Stream.of(System.getProperty(property, otherwise).toLowerCase(Locale.ROOT).split("[\\s,]+"))
+        return Stream.of(System.getProperty(property, otherwise)
+                        .toLowerCase(Locale.ROOT)
+                        .split("[\\s,]+"))
                 .filter(word -> !word.isEmpty());
     }
 
@@ -87,7 +89,9 @@ class JobRunTest {
         try (Counters counters = WorkerMain.connect(uri);
                 var queue = new JobQueue()) {
             DistributedCountDownLatch job = counters.createCountDownLatch(
-                    name, TASKS.size(), LatchOptions.defaults().withShards(shards).withStepLease(LEASE));
+                    name,
+                    TASKS.size(),
+                    LatchOptions.defaults().withShards(shards).withStepLease(LEASE));
             for (int i = 1; i <= WORKERS; i++) {
                 queue.startWorker(uri, name, folder.resolve(name + "-worker-" + i + ".log"));
             }
@@ -105,13 +109,16 @@ class JobRunTest {
             Worker frozen = queue.reporters(Event.STEP_BEGAN).get(0);
             freeze(frozen, counters);
             queue.giveUpOn(frozen);
-            queue.workers.stream().filter(worker -> !worker.equals(frozen)).forEach(worker -> worker.send(WorkerMain.FINISH));
+            queue.workers.stream()
+                    .filter(worker -> !worker.equals(frozen))
+                    .forEach(worker -> worker.send(WorkerMain.FINISH));
 
             queue.runUntil(() -> queue.acknowledged.size() == TASKS.size());
             assertThat(counters.admin().describeLatch(name).stepState()).isEqualTo(StepState.COMPLETED);
 
             frozen.signal("CONT");
-            queue.runUntil(() -> queue.workers.stream().allMatch(worker -> worker.equals(killed) || worker.inHand.isEmpty()));
+            queue.runUntil(
+                    () -> queue.workers.stream().allMatch(worker -> worker.equals(killed) || worker.inHand.isEmpty()));
             assertThat(queue.reporters(Event.STEP_INTERRUPTED)).containsOnly(frozen);
             assertThat(queue.reporters(Event.STEP_COMPLETED)).hasSize(1).doesNotContain(frozen);
             assertThat(job.runOnceIfOpen(() -> {})).isFalse();

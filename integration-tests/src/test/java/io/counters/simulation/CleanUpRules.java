@@ -73,7 +73,8 @@ final class CleanUpRules {
 
     private List<Removal> removals() {
         Stream<Removal> cells = world.writes.stream()
-                .filter(write -> write.before().isPresent() && (write.removes() || write.changes("expired") || write.changes("ended")))
+                .filter(write -> write.before().isPresent()
+                        && (write.removes() || write.changes("expired") || write.changes("ended")))
                 .filter(write -> isJudged(write.cell().key(), write.nanos()))
                 .map(write -> new Removal(
                         write.nanos(),
@@ -145,7 +146,9 @@ final class CleanUpRules {
 
     private boolean isGarbage(Cell cell, Records records) {
         String name = nameOf(cell.key());
-        if (briefUntil.containsKey(name) || ShardedCalls.isClearing(cell) || !cell.attribute("ended").isEmpty()) {
+        if (briefUntil.containsKey(name)
+                || ShardedCalls.isClearing(cell)
+                || !cell.attribute("ended").isEmpty()) {
             return true;
         }
         String part = Keys.address(cell).part();

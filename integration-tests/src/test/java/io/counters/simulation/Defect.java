@@ -98,10 +98,12 @@ enum Defect {
                 }
             }
             case NO_RENEWAL ->
-                attributes.computeIfPresent("step", (name, step) -> step.matches("running \\S+ \\d+ [1-9].*") ? null : step);
+                attributes.computeIfPresent(
+                        "step", (name, step) -> step.matches("running \\S+ \\d+ [1-9].*") ? null : step);
             default -> {}
         }
-        List<Mark> marks = this == NO_MARKS_IN_SHARDS && Keys.Kind.LATCH_SHARD.includes(stored.key()) ? List.of() : effect.marks();
+        List<Mark> marks =
+                this == NO_MARKS_IN_SHARDS && Keys.Kind.LATCH_SHARD.includes(stored.key()) ? List.of() : effect.marks();
         return new Effect(effect.assigns(), effect.amount(), attributes, marks, effect.expiresAt());
     }
 }

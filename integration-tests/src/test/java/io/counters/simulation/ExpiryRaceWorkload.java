@@ -24,7 +24,14 @@ final class ExpiryRaceWorkload implements Workload {
         dice = world.dice;
         boolean upDown = dice.oneIn(2);
         boolean spanning = dice.oneIn(2);
-        plan = new LatchPlan(upDown, spanning, LatchPlan.drawShards(dice, upDown, spanning), LatchPlan.TASKS, Optional.of(LIFETIME), false, false);
+        plan = new LatchPlan(
+                upDown,
+                spanning,
+                LatchPlan.drawShards(dice, upDown, spanning),
+                LatchPlan.TASKS,
+                Optional.of(LIFETIME),
+                false,
+                false);
         latch = new LatchWorkload(world, plan);
         if (dice.oneIn(2)) {
             dice.stopFaults();

@@ -120,8 +120,8 @@ final class FinalStep {
         riskMishap.accept(node);
         checkNotOvertaken(run);
         run.threw = dice.oneIn(run.interrupted ? 2 : 8);
-        run.ended = world.note(node + (run.threw ? " throws from" : " ends") + " the step"
-                + (run.interrupted ? ", interrupted" : ""));
+        run.ended = world.note(
+                node + (run.threw ? " throws from" : " ends") + " the step" + (run.interrupted ? ", interrupted" : ""));
         if (run.threw) {
             throw new StepFailure();
         }
@@ -172,7 +172,8 @@ final class FinalStep {
         if (offers.stream().filter(offer -> offer.gave(Result.COMPLETED_HERE)).count() > 1) {
             throw new Violation("Two runners were told that they completed the step");
         }
-        if (plan.calm() && runs.stream().filter(run -> run.interrupted || !run.threw).count() > 1) {
+        if (plan.calm()
+                && runs.stream().filter(run -> run.interrupted || !run.threw).count() > 1) {
             throw new Violation("A step ran twice, though nothing went wrong");
         }
     }
@@ -195,7 +196,8 @@ final class FinalStep {
                     "A run that lost its lease counts as complete",
                     call);
         }
-        world.reachedIf(!disturbed && offer.runs().stream().anyMatch(run -> run.interrupted), RarePath.RUNNER_INTERRUPTED);
+        world.reachedIf(
+                !disturbed && offer.runs().stream().anyMatch(run -> run.interrupted), RarePath.RUNNER_INTERRUPTED);
         world.reachedIf(offer.runs().size() > 1, RarePath.ONE_CALL_RUNS_STEP_AGAIN);
         world.reachedIf(offer.gave(Result.TIMED_OUT), RarePath.WAIT_FOR_STEP_TIMES_OUT);
         world.reachedIf(call.failure instanceof OutcomeUnknownException, RarePath.STEP_END_UNCONFIRMED);

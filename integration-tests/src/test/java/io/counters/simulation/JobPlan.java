@@ -33,7 +33,8 @@ record JobPlan(Kind kind, List<String> tasks, LatchOptions options, boolean give
         }
         boolean givenUp = (kind == Kind.SHARDED || kind == Kind.ONE_RECORD) && dice.oneIn(kind == Kind.SHARDED ? 3 : 6);
         if (kind == Kind.SHARDED) {
-            // An abort matters most to a client that has used the shard before, which takes more tasks and fewer shards.
+            // An abort matters most to a client that has used the shard before, which takes more tasks and fewer
+            // shards.
             options = options.withShards(givenUp ? 2 : dice.between(2, 5));
         } else if (kind != Kind.XDC && !givenUp && dice.oneIn(2)) {
             options = options.withMaxFailures(dice.between(0, 2));
@@ -65,7 +66,8 @@ record JobPlan(Kind kind, List<String> tasks, LatchOptions options, boolean give
             counters.createCountDownLatch(NAME, tasks.size(), options);
             return tasks;
         }
-        return List.copyOf(counters.getOrCreateCountUpDownLatch(NAME, 0, options).countUpAll(tasks.subList(0, 1)));
+        return List.copyOf(
+                counters.getOrCreateCountUpDownLatch(NAME, 0, options).countUpAll(tasks.subList(0, 1)));
     }
 
     List<String> childrenOf(String task) {

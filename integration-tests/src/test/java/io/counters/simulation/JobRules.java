@@ -52,7 +52,10 @@ final class JobRules {
 
     void reported(List<String> tasks, boolean fails, Answer<Set<String>> answer) {
         Set<String> counted = answer.value().orElse(Set.of());
-        tasks.stream().distinct().forEach(task -> reports.add(new Report(task, fails, answer.call(), counted.contains(task), tasks.size() > 1)));
+        tasks.stream()
+                .distinct()
+                .forEach(task ->
+                        reports.add(new Report(task, fails, answer.call(), counted.contains(task), tasks.size() > 1)));
     }
 
     int reportsMade() {
@@ -87,7 +90,11 @@ final class JobRules {
                             latch.finishedTasks().toList(),
                             latch.failedTasks().toList(),
                             latch.progress(),
-                            node.counters.admin().describeLatch(JobPlan.NAME).abortReason().isPresent()));
+                            node.counters
+                                    .admin()
+                                    .describeLatch(JobPlan.NAME)
+                                    .abortReason()
+                                    .isPresent()));
             Workload.mustSucceed(result.call());
             results.add(result.value().orElseThrow());
         }
@@ -138,7 +145,11 @@ final class JobRules {
         if (Set.copyOf(sites).size() < sites.size()) {
             throw new Violation("A task was counted twice: " + task);
         }
-        long ways = own.stream().filter(report -> report.call().ok()).map(Report::fails).distinct().count();
+        long ways = own.stream()
+                .filter(report -> report.call().ok())
+                .map(Report::fails)
+                .distinct()
+                .count();
         world.reachedIf(ways == 2, RarePath.TASK_REPORTED_BOTH_WAYS);
     }
 
@@ -149,20 +160,25 @@ final class JobRules {
             Predicate<Report> own = report -> report.task().equals(task);
             boolean stands = finished
                     ? any(own.and(report -> report.mayStand() && report.fails() == failed))
-                    : !failed && result.aborted() && !any(own.and(report -> report.call().ok()));
+                    : !failed
+                            && result.aborted()
+                            && !any(own.and(report -> report.call().ok()));
             // Where sites' reports cross, a failure wins.
             boolean overruled = any(own.and(report -> report.first() && report.fails() != failed))
                     && !(failed && plan.kind() == Kind.XDC);
             if (!stands || overruled) {
-                throw new Violation("The split is not exact: the first report of " + task + " does not stand in " + result);
+                throw new Violation(
+                        "The split is not exact: the first report of " + task + " does not stand in " + result);
             }
         }
         LatchProgress split = result.split();
         boolean countsMatch = split.failed() == result.failed().size()
-                && split.succeeded() == result.finished().size() - result.failed().size()
+                && split.succeeded()
+                        == result.finished().size() - result.failed().size()
                 && (split.total() == plan.tasks().size() || (plan.kind() == Kind.UP_DOWN && result.aborted()));
         boolean lastMatches = split.lastFailure()
-                .map(last -> result.failed().contains(last.task()) && last.reason().equals(JobPlan.reasonOf(last.task())))
+                .map(last ->
+                        result.failed().contains(last.task()) && last.reason().equals(JobPlan.reasonOf(last.task())))
                 .orElse(result.failed().isEmpty());
         if (!countsMatch || !lastMatches) {
             throw new Violation("The split is not exact: " + result);
@@ -175,7 +191,8 @@ final class JobRules {
         if (result.aborted() && !givenUp ? past != 1 : past > 0) {
             throw new Violation("The limit on failures did not hold: " + result);
         }
-        world.reachedIf(result.aborted() && result.finished().containsAll(plan.tasks()), RarePath.LAST_TASK_PASSES_LIMIT);
+        world.reachedIf(
+                result.aborted() && result.finished().containsAll(plan.tasks()), RarePath.LAST_TASK_PASSES_LIMIT);
     }
 
     private void checkAborts(Result result) {
@@ -196,7 +213,9 @@ final class JobRules {
 
     private static boolean isCount(Write write) {
         return write.cell().key().endsWith("/" + JobPlan.NAME)
-                && write.before().filter(cell -> cell.value() != write.cell().value()).isPresent();
+                && write.before()
+                        .filter(cell -> cell.value() != write.cell().value())
+                        .isPresent();
     }
 
     /** Across sites only the opening is checked, since a success that is seen may yet turn out to have failed. */
@@ -226,11 +245,13 @@ final class JobRules {
                 .max()
                 .orElseThrow();
         if (completed >= allAcknowledged) {
-            throw new Violation("Every task was acknowledged by " + allAcknowledged + ", and the step had not completed");
+            throw new Violation(
+                    "Every task was acknowledged by " + allAcknowledged + ", and the step had not completed");
         }
         for (TracedCall call : step.returns()) {
             require(
-                    completed < call.endTick() || !reportedBefore(call.began.tick()).containsAll(plan.tasks()),
+                    completed < call.endTick()
+                            || !reportedBefore(call.began.tick()).containsAll(plan.tasks()),
                     "A call on an open latch returned, and the step had not completed",
                     call);
         }

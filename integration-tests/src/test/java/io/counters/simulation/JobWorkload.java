@@ -170,10 +170,13 @@ final class JobWorkload implements Workload {
     }
 
     private void abortSoon(Node node) {
-        node.callers.start(dice.upToMillis(5), () -> rules.aborted(node.ask(TracedCall.ABORT, () -> {
-            latch(node).abort("given up");
-            return true;
-        }).call()));
+        node.callers.start(
+                dice.upToMillis(5),
+                () -> rules.aborted(node.ask(TracedCall.ABORT, () -> {
+                            latch(node).abort("given up");
+                            return true;
+                        })
+                        .call()));
     }
 
     private void acknowledge(Node node, List<Message> messages) {

@@ -9,7 +9,13 @@ import java.util.Optional;
 
 /** The latch of one run, and what may befall it. */
 record LatchPlan(
-        boolean upDown, boolean spanning, int shards, long count, Optional<Duration> lifetime, boolean deleted, boolean aborted) {
+        boolean upDown,
+        boolean spanning,
+        int shards,
+        long count,
+        Optional<Duration> lifetime,
+        boolean deleted,
+        boolean aborted) {
     static final String NAME = "latch";
     static final int TASKS = 6;
 

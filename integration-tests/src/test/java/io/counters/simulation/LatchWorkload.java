@@ -164,7 +164,8 @@ final class LatchWorkload implements Workload {
     private Optional<Write> removal(long epoch) {
         return world.writesOf(plan.key()).stream()
                 .filter(write -> write.cell().epoch() == epoch)
-                .filter(write -> write.removes() || !write.cell().attribute("ended").isEmpty())
+                .filter(write ->
+                        write.removes() || !write.cell().attribute("ended").isEmpty())
                 .findFirst();
     }
 

@@ -58,7 +58,10 @@ final class Litter {
     }
 
     void keepShardedLatch(Node node) {
-        createAndCount(node, prefix + "kept-sharded-latch", LatchOptions.defaults().withShards(2).withExpireAfterWrite(LONG_LIFE));
+        createAndCount(
+                node,
+                prefix + "kept-sharded-latch",
+                LatchOptions.defaults().withShards(2).withExpireAfterWrite(LONG_LIFE));
     }
 
     String keptLatch() {

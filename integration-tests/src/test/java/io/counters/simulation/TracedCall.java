@@ -65,7 +65,11 @@ final class TracedCall {
     }
 
     boolean ignoresInterrupts() {
-        return is(Action.COUNT_DOWN) || is(Action.ABORT) || label.equals(ABORT) || label.startsWith("countDown") || label.startsWith("fail ");
+        return is(Action.COUNT_DOWN)
+                || is(Action.ABORT)
+                || label.equals(ABORT)
+                || label.startsWith("countDown")
+                || label.startsWith("fail ");
     }
 
     /** Such a call lasts as long as the application's step, which may also swallow an interrupt. */

@@ -40,20 +40,22 @@ final class VirtualScheduler implements Scheduler {
             timeline.after(delay, () -> freezer.whenAwake(task));
         } else {
             workers.start(delay, () -> {
- freezer.hold();
- task.run();
- });
+                freezer.hold();
+                task.run();
+            });
         }
     }
 
     @Override
     public Subscription schedule(long nanos, Runnable task) {
         var cancelled = new AtomicBoolean();
-        Subscription timer = timeline.after(nanos, () -> freezer.whenAwake(() -> {
-            if (!closed && !cancelled.get()) {
-                task.run();
-            }
-        }));
+        Subscription timer = timeline.after(
+                nanos,
+                () -> freezer.whenAwake(() -> {
+                    if (!closed && !cancelled.get()) {
+                        task.run();
+                    }
+                }));
         return () -> {
             cancelled.set(true);
             timer.close();

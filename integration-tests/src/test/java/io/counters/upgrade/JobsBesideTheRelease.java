@@ -87,7 +87,8 @@ record JobsBesideTheRelease(Fleet fleet) {
     void passTheLimitOnTheLastTask() {
         Client release = fleet.releaseAt(NO_SITE);
         try (Counters today = fleet.place().client(NO_SITE).build()) {
-            var job = today.createCountDownLatch("strict", 2, LatchOptions.defaults().withMaxFailures(0));
+            var job = today.createCountDownLatch(
+                    "strict", 2, LatchOptions.defaults().withMaxFailures(0));
             assertThat(release.call(COUNT_DOWN_TASK, "strict", "first")).isEqualTo("true");
             release.call(BEGIN_WAIT, "strict");
 
@@ -137,7 +138,16 @@ record JobsBesideTheRelease(Fleet fleet) {
 
     private static void assertRejectsEveryCall(Client release) {
         release.call(BEGIN_WAIT, "job");
-        for (Request request : List.of(END_WAIT, GET_COUNT, COUNT_DOWN, COUNT_DOWN_TASK, COUNT_UP, IS_FINISHED, FINISHED_TASKS, ABORT, ABORT_REASON)) {
+        for (Request request : List.of(
+                END_WAIT,
+                GET_COUNT,
+                COUNT_DOWN,
+                COUNT_DOWN_TASK,
+                COUNT_UP,
+                IS_FINISHED,
+                FINISHED_TASKS,
+                ABORT,
+                ABORT_REASON)) {
             assertThrows(StoreRejectedException.class, release, request, "job", "last");
         }
         assertThrows(StoreRejectedException.class, release, JOIN_LATCH, "job", TASKS.size() + 3);

@@ -122,7 +122,8 @@ enum Request {
             case COUNT_UP_TASK -> counters.getCountUpDownLatch(name).countUp(argument);
             case GET_COUNT -> counters.getCountDownLatch(name).getCount();
             case IS_FINISHED -> counters.getCountDownLatch(name).isFinished(argument);
-            case FINISHED_TASKS -> counters.getCountDownLatch(name).finishedTasks().sorted().toList();
+            case FINISHED_TASKS ->
+                counters.getCountDownLatch(name).finishedTasks().sorted().toList();
             case ABORT -> done(() -> counters.getCountDownLatch(name).abort(argument));
             case ABORT_REASON ->
                 counters.admin().describeLatch(name).abortReason().orElse("");
