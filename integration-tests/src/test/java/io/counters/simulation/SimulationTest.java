@@ -54,6 +54,7 @@ class SimulationTest {
     /** The seeds of other workloads would only cost time. */
     private static Class<? extends Workload> workloadFor(Defect defect) {
         return switch (defect) {
+            case NO_SEAL_AT_EXPIRY -> ExpiringShardsWorkload.class;
             case NO_MARGIN, NO_SITE_RULE -> CleanUpWorkload.class;
             case NO_MARKS_IN_SHARDS, NO_GATE, NO_FAILURE_CONDITION, NO_LIMIT -> JobWorkload.class;
             case NO_STEP_CONDITION, NO_RENEWAL, NO_INTERRUPT, EARLY_ACKNOWLEDGEMENT -> JobWorkload.class;
