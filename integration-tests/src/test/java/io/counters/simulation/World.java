@@ -119,7 +119,7 @@ final class World {
     /** Adds a line to the log, and returns its tick. */
     long note(String text) {
         long tick = tick();
-        notes.add(new Line(tick, tick + " at " + timeline.now() / 1_000 / 1e3 + " ms: " + text));
+        notes.add(new Line(tick, "%d at %.3f ms: %s".formatted(tick, timeline.now() / 1e6, text)));
         return tick;
     }
 

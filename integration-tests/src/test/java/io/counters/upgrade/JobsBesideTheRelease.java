@@ -104,9 +104,8 @@ record JobsBesideTheRelease(Fleet fleet) {
         var place = new Place(fleet.place().uri(), "sharded-job");
         Fleet there = fleet.in(place);
         Duration pause = Request.LONG_LIFE.multipliedBy(3).dividedBy(4);
-        SettableClock clock = SettableClock.startingAt(Instant.now().minus(pause.multipliedBy(2)));
         for (String site : List.of(NO_SITE, EAST)) {
-            clock.set(Instant.now().minus(pause.multipliedBy(2)));
+            SettableClock clock = SettableClock.startingAt(Instant.now().minus(pause.multipliedBy(2)));
             Client release = there.releaseAt(site);
             try (Counters today = place.client(site).clock(clock).noCleanUp().build();
                     var stored = new StoredRecords(place)) {
