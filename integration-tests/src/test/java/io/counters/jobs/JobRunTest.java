@@ -52,7 +52,7 @@ class JobRunTest {
     static List<String> stores() {
         var known = new TreeSet<>(SERVERS.keySet());
         known.add(SQLITE);
-        List<String> named = words("job.stores", SQLITE).distinct().toList();
+        List<String> named = words("job.stores", SQLITE).toList();
         if (named.equals(List.of("all"))) {
             return List.copyOf(known);
         }
@@ -64,7 +64,8 @@ class JobRunTest {
         return Stream.of(System.getProperty(property, otherwise)
                         .toLowerCase(Locale.ROOT)
                         .split("[\\s,]+"))
-                .filter(word -> !word.isEmpty());
+                .filter(word -> !word.isEmpty())
+                .distinct();
     }
 
     @ParameterizedTest

@@ -188,7 +188,7 @@ final class JobRules {
     private void checkLimit(Result result) {
         long past = result.failed().size() - plan.options().maxFailures().orElse(Long.MAX_VALUE);
         boolean givenUp = aborts.stream().anyMatch(TracedCall::mayApply);
-        if (result.aborted() && !givenUp ? past != 1 : past > 0) {
+        if ((result.aborted() && !givenUp) ? past != 1 : past > 0) {
             throw new Violation("The limit on failures did not hold: " + result);
         }
         world.reachedIf(
