@@ -14,6 +14,8 @@ import io.counters.servers.AerospikeCluster;
 import io.counters.servers.DatastoreEmulator;
 import io.counters.servers.EtcdCluster;
 import io.counters.servers.HBaseCluster;
+import io.counters.servers.PostgresqlServer;
+import io.counters.servers.RedisServer;
 import io.counters.servers.Server;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,6 +43,8 @@ class JobRunTest {
             Map.entry("etcd", EtcdCluster::start),
             Map.entry("aerospike", AerospikeCluster::start),
             Map.entry("hbase", HBaseCluster::start),
+            Map.entry("postgresql", PostgresqlServer::start),
+            Map.entry("redis", RedisServer::start),
             Map.entry("datastore", DatastoreEmulator::optimistic));
 
     private static final String SQLITE = "sqlite";

@@ -34,6 +34,7 @@ class ManualTest {
                     "io.counters.sqlite.*",
                     "io.counters.support.*",
                     "io.counters.tck.*",
+                    "java.io.IOException",
                     "java.sql.Connection",
                     "java.time.*",
                     "java.util.*",
