@@ -8,6 +8,8 @@ import io.counters.support.Addresses;
 import io.counters.support.Causes;
 import io.counters.support.Damage;
 import io.counters.support.StoreFailures;
+import java.net.SocketException;
+import java.net.SocketTimeoutException;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -89,7 +91,9 @@ final class Failures {
         if (!mayHaveWritten && failure instanceof JedisDataException error) {
             return ofError(error, node, false);
         }
-        String cause = StoreFailures.oneLine(Causes.root(failure).toString());
+        Throwable root = Causes.root(failure);
+        boolean saysEnough = root instanceof SocketException || root instanceof SocketTimeoutException;
+        String cause = StoreFailures.oneLine(saysEnough ? String.valueOf(root.getMessage()) : root.toString());
         return !mayHaveWritten && Causes.isTlsRefusal(failure)
                 ? new StoreRejectedException(
                         "TLS with " + name(node) + " failed: " + cause
