@@ -16,6 +16,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -42,8 +44,12 @@ final class Database {
     private static final String IS_BLANK =
             "SELECT NOT " + Sql.HAS_CELLS + " AND coalesce(has_schema_privilege(current_schema(), 'CREATE'), false)";
 
+    private static final String DIRECT_SETTINGS = "SET default_transaction_isolation = 'read committed';"
+            + " SET lock_timeout = " + SHORT_WAIT_MILLIS + "; SET enable_seqscan = off";
+
     private final Sessions sessions;
     private final boolean borrowed;
+    private final Set<Session> direct = ConcurrentHashMap.newKeySet();
     private final RequestThreads threads = new RequestThreads("counters-postgresql-request", SERVER);
 
     /** {@code borrowed} says that the connections are the application's, and may lead to any pooler. */
@@ -78,6 +84,26 @@ final class Database {
     /** Runs statements as one transaction, and returns the rows of each that has a result. */
     List<List<Row>> write(String sql, long lockMillis, Deadline deadline, Object... arguments) {
         return withTables(() -> transact(sql, true, lockMillis, deadline, arguments), deadline);
+    }
+
+    /** Runs one bare statement on a connection that has the store's settings. Where there is none, it does nothing. */
+    List<Row> writeIfDirect(String sql, Deadline deadline, Object... arguments) {
+        if (borrowed) {
+            return List.of();
+        }
+        Session session = take(deadline);
+        if (direct.contains(session)) {
+            try {
+                return exchange(session, sql, true, arguments).get(0);
+            } catch (StoreRejectedException e) {
+                if (!Failures.isMissing(e)) {
+                    throw e;
+                }
+            }
+        } else {
+            sessions.release(session);
+        }
+        return List.of();
     }
 
     /** Calls a procedure that commits by itself. */
@@ -122,10 +148,10 @@ final class Database {
 
     private List<List<Row>> send(String sql, boolean writes, Deadline deadline, Object[] arguments) {
         if (Arrays.stream(arguments).mapToLong(Database::size).sum() < SOCKET_BUFFER_BYTES) {
-            return exchange(sql, writes, deadline, arguments);
+            return exchange(take(deadline), sql, writes, arguments);
         }
         try {
-            return threads.call(() -> exchange(sql, writes, deadline, arguments), writes, deadline);
+            return threads.call(() -> exchange(take(deadline), sql, writes, arguments), writes, deadline);
         } catch (ExecutionException e) {
             throw e.getCause() instanceof CountersException failure
                     ? failure
@@ -140,8 +166,8 @@ final class Database {
         return argument instanceof String text ? text.length() : 0;
     }
 
-    private List<List<Row>> exchange(String sql, boolean writes, Deadline deadline, Object[] arguments) {
-        Session session = take(deadline);
+    /** Runs the statements, and gives the session back. */
+    private List<List<Row>> exchange(Session session, String sql, boolean writes, Object[] arguments) {
         boolean sound = false;
         try {
             List<List<Row>> results = session.execute(sql, arguments);
@@ -186,7 +212,7 @@ final class Database {
         }
     }
 
-    /** Statements get names on the server only where the next transaction is sure to find them. */
+    /** Only a connection of the store's own that reaches the server directly keeps named statements and settings. */
     private void setUp(Session session, Deadline deadline) throws SQLException {
         Connection connection = session.connection();
         PGConnection driver = connection.unwrap(PGConnection.class);
@@ -198,6 +224,9 @@ final class Database {
         driver.setPrepareThreshold(0);
         if (!borrowed && isDirect(session)) {
             driver.setPrepareThreshold(threshold);
+            session.once(DIRECT_SETTINGS);
+            direct.add(session);
+            session.onClose(() -> direct.remove(session));
         }
     }
 

@@ -40,11 +40,20 @@ final class Json {
                         .time("expires_at", cell.expiresAt()));
     }
 
+    /** Returns whether it is an add that needs nothing but its own row. */
+    static boolean isPlain(Change change) {
+        return !change.fence()
+                && !change.effect().assigns()
+                && change.effect().expiresAt().isEmpty()
+                && change.condition().absentMarks().isEmpty()
+                && Notices.of(change.key()).isEmpty();
+    }
+
     private static Json change(Change change) {
         Condition condition = change.fence() ? Condition.NONE : change.condition();
         Effect effect = change.fence() ? Effect.NONE : change.effect();
         Optional<String> notice = change.fence() ? Optional.empty() : Notices.of(change.key());
-        boolean plain = condition.absentMarks().isEmpty() && effect.expiresAt().isEmpty() && notice.isEmpty();
+        String kind = change.fence() ? "fence" : effect.assigns() ? "assign" : isPlain(change) ? "plain" : "add";
         Json json = new Json()
                 .put("key", bytea(change.key()))
                 .put("epoch", change.epoch())
@@ -54,7 +63,7 @@ final class Json {
                 .put("low", condition.low())
                 .put("high", condition.high())
                 .put("amount", effect.amount())
-                .put("kind", quoted(change.fence() ? "fence" : effect.assigns() ? "assign" : plain ? "plain" : "add"))
+                .put("kind", quoted(kind))
                 .time("expiry", effect.expiresAt());
         if (!condition.attributes().isEmpty()) {
             json.put("expected", attributes(condition.attributes(), Function.identity()));

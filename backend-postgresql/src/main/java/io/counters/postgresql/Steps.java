@@ -4,7 +4,9 @@ import io.counters.StoreUnavailableException;
 import io.counters.jdbc.Row;
 import io.counters.jdbc.Rows;
 import io.counters.spi.Change;
+import io.counters.spi.Condition;
 import io.counters.spi.Deadline;
+import io.counters.spi.Effect;
 import io.counters.spi.ItemResult;
 import io.counters.spi.Outcome;
 import io.counters.spi.StoredFormat;
@@ -15,13 +17,26 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the atomic steps of a batch in one call of the procedure, which commits before it answers. */
 record Steps(Database database) {
     private static final String CALL = "CALL counters_apply_1(?::json, ?, NULL)";
 
+    /** The procedure's first statement, which by itself costs the server less than half as much. */
+    private static final String ADD = "UPDATE counters_cells SET value = value + s.amount,"
+            + " updated_at = greatest(updated_at, s.now), sequences[array_position(writers, s.writer)] = s.sequence,"
+            + " befores[array_position(writers, s.writer)] = value"
+            + " FROM (VALUES (?, ?, ?, ?)) s(writer, sequence, now, amount)"
+            + " WHERE key = ? AND format = 1 AND epoch = ? AND sequences[array_position(writers, s.writer)] < s.sequence"
+            + " AND value BETWEEN ? AND ? AND (expires_at > s.now) IS NOT FALSE RETURNING value - s.amount";
+
     List<ItemResult<Outcome>> take(List<Change> changes, Deadline deadline) {
+        Optional<Outcome> added = changes.size() == 1 ? tryAdd(changes.get(0), deadline) : Optional.empty();
+        if (added.isPresent()) {
+            return List.of(new ItemResult.Answered<>(added.get()));
+        }
         // Every batch locks its rows in this order, so none can deadlock with another.
         List<Change> sorted =
                 changes.stream().sorted(Comparator.comparing(Change::key)).toList();
@@ -33,6 +48,29 @@ record Steps(Database database) {
         return changes.stream()
                 .map(change -> ItemResult.of(() -> outcome(change, byKey.getOrDefault(change.key(), ""))))
                 .toList();
+    }
+
+    /** Applies a lone add of a writer that the cell knows. In any other case it writes nothing, and gives no answer. */
+    private Optional<Outcome> tryAdd(Change change, Deadline deadline) {
+        Condition condition = change.condition();
+        Effect effect = change.effect();
+        if (!Json.isPlain(change)
+                || !condition.attributes().isEmpty()
+                || !effect.attributes().isEmpty()) {
+            return Optional.empty();
+        }
+        List<Row> before = database.writeIfDirect(
+                ADD,
+                deadline,
+                change.writer(),
+                change.sequence(),
+                change.time().toEpochMilli(),
+                effect.amount(),
+                Sql.bytes(change.key()),
+                change.epoch(),
+                condition.low(),
+                condition.high());
+        return before.stream().findAny().map(row -> new Outcome.Applied(row.number(0)));
     }
 
     /** A row that stays locked rolls the batch back. It is then sent again, to pass over such rows. */

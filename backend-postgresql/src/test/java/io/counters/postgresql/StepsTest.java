@@ -9,6 +9,8 @@ import io.counters.servers.FaultyProxy;
 import io.counters.spi.Cell;
 import io.counters.spi.CellRecord;
 import io.counters.spi.Change;
+import io.counters.spi.Condition;
+import io.counters.spi.Effect;
 import io.counters.spi.ItemResult;
 import io.counters.spi.Mark;
 import io.counters.spi.NewCell;
@@ -32,6 +34,8 @@ import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StepsTest extends OnSchema {
     private static final String RECEIPTS =
@@ -64,6 +68,70 @@ class StepsTest extends OnSchema {
         }
         assertThat(floors).hasSizeGreaterThan(10);
         assertThat(store.read(Set.of(model.cell().key()), patiently())).containsValue(model.cell());
+    }
+
+    /** A plain add takes a shorter way, alone or in a batch, which the conformance suite's kinds of key never do. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void plainAddsAnswerAsThePureStepDoes(boolean inBatch) {
+        Store store = store();
+        Cell companion = store.create(blank("n/long/-/companion"), patiently());
+        NewCell blank = new NewCell("n/long/-/a", 0, Map.of(), NOW, Optional.of(NOW.plusMillis(5)));
+        CellRecord model = new CellRecord(store.create(blank, patiently()), Receipts.NONE);
+        Random random = new Random(2);
+        Set<Class<?>> outcomes = new HashSet<>();
+        for (int i = 0; i < 400; i++) {
+            Cell cell = model.cell();
+            Change change = new Change(
+                    cell.key(),
+                    random.nextInt(10) == 0 ? 1 : cell.epoch(),
+                    random.nextInt(2),
+                    NOW.toEpochMilli() * 1_000 + i / 2 - random.nextInt(2),
+                    NOW.plusMillis(random.nextInt(6)),
+                    new Condition(
+                            cell.value() + 1 - random.nextInt(8),
+                            cell.value() - 1 + random.nextInt(8),
+                            random.nextInt(4) == 0 ? Map.of("s", "x".repeat(random.nextInt(3))) : Map.of(),
+                            Set.of()),
+                    new Effect(
+                            false,
+                            random.nextInt(9) - 4,
+                            i > 200 && random.nextInt(8) == 0 ? Map.of("s", "x".repeat(1 + i % 2)) : Map.of(),
+                            List.of(),
+                            Optional.empty()),
+                    false);
+            List<Change> batch = inBatch ? List.of(change, add(companion, 1)) : List.of(change);
+
+            CellRecord.Step step = model.step(change, Map.of());
+            assertThat(store.applyAll(batch, patiently()).get(0).get())
+                    .as("%s on %s", change, model)
+                    .isEqualTo(step.outcome());
+            model = step instanceof CellRecord.Write write ? write.next() : model;
+            outcomes.add(step.outcome().getClass());
+        }
+        assertThat(outcomes).hasSize(4);
+        assertThat(store.read(Set.of(blank.key()), patiently())).containsValue(model.cell());
+    }
+
+    @Test
+    void aLoneAddWaitsOnlyBrieflyAndAtReadCommittedWhateverTheServersDefault() throws Exception {
+        Store store = closing(open(uri() + "&options=-c%20default_transaction_isolation=serializable"));
+        Cell cell = store.create(blank("n/long/-/a"), patiently());
+        store.apply(add(cell, 1), patiently());
+        Connection rival = begin(Connection.TRANSACTION_READ_COMMITTED);
+        sql(rival, "UPDATE counters_cells SET value = 10");
+
+        assertLocked(ItemResult.of(() -> store.apply(add(cell, 1), patiently())));
+        Future<ItemResult<Outcome>> call =
+                inBackground(() -> ItemResult.of(() -> store.apply(add(cell, 1), patiently())));
+        awaitLockWait(call);
+        rival.commit();
+
+        // On a busy machine the short wait can run out first.
+        assertThat(call.get())
+                .satisfiesAnyOf(
+                        result -> assertThat(result).isEqualTo(new ItemResult.Answered<>(new Outcome.Applied(10))),
+                        StepsTest::assertLocked);
     }
 
     @Test

@@ -152,27 +152,30 @@ class TablesTest extends OnSchema {
     @CsvSource({"format = 2,upgrade the library", "format = 0,damaged"})
     void aRowOfAnotherFormatIsNamedAndLeftAloneAndFailsNoOther(String edit, String message) throws SQLException {
         Store store = store();
-        Cell bad = store.create(blank("bad"), patiently());
+        Cell bad = store.create(blank("n/long/-/bad"), patiently());
         Cell good = store.create(blank("good"), patiently());
         store.apply(add(bad, 1, new Mark("m", 1, OptionalLong.empty(), Optional.of(NOW))), patiently());
-        sql("UPDATE counters_cells SET " + edit + " WHERE key = 'bad'");
+        sql("UPDATE counters_cells SET " + edit + " WHERE key = 'n/long/-/bad'");
 
         List<ItemResult<Outcome>> results = store.applyAll(List.of(add(bad, 1), add(good, 1)), patiently());
 
         assertThat(results.get(1).get()).isEqualTo(new Outcome.Applied(0));
         for (ThrowingCallable call : List.<ThrowingCallable>of(
                 results.get(0)::get,
-                () -> store.read(Set.of("bad"), patiently()),
-                () -> store.create(blank("bad"), patiently()),
-                () -> store.remove("bad", bad.epoch(), patiently()))) {
+                () -> store.apply(add(bad, 1), patiently()),
+                () -> store.read(Set.of(bad.key()), patiently()),
+                () -> store.create(blank("n/long/-/bad"), patiently()),
+                () -> store.remove(bad.key(), bad.epoch(), patiently()))) {
             assertThatThrownBy(call)
                     .isInstanceOf(StoreRejectedException.class)
-                    .hasMessageContainingAll("counters_cells", "\"bad\"", message);
+                    .hasMessageContainingAll("counters_cells", bad.key(), message);
         }
         List<DamagedRecord> damaged = new ArrayList<>();
         store.reclaimWithin("", ReclaimScope.ALL, NOW, Optional.empty(), damaged::add, patiently());
-        assertThat(damaged).map(DamagedRecord::key).containsExactly("bad");
-        assertThat(sql("SELECT value, (SELECT count(*) FROM counters_marks) FROM counters_cells WHERE key = 'bad'"))
+        assertThat(damaged).map(DamagedRecord::key).containsExactly(bad.key());
+        assertThat(
+                        sql(
+                                "SELECT value, (SELECT count(*) FROM counters_marks) FROM counters_cells WHERE key = 'n/long/-/bad'"))
                 .containsExactly("1|1");
     }
 

@@ -106,6 +106,7 @@ class UriTest extends OnSchema {
                 secure.uri(),
                 right + "sslmode=verify-full&sslrootcert=" + files.ca(),
                 client + "&tls-cert=" + files.clientCertificate() + "&tls-key=" + files.clientKey(),
+                client + "&sslcert=" + files.clientCertificate() + "&sslkey=" + files.clientKey(),
                 wrong + "sslmode=require&tls-verify=false",
                 wrong + "tls-verify=false&tls-ca=" + files.ca())) {
             Store store = open(uri);
