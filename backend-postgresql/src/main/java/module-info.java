@@ -6,6 +6,7 @@ module io.counters.postgresql {
     // The driver checks host names with it, and as an automatic module cannot say so.
     requires java.naming;
     requires org.postgresql.jdbc;
+    requires static org.checkerframework.checker.qual;
 
     exports io.counters.postgresql;
 

@@ -98,6 +98,17 @@ class JoinedTransactionTest {
     }
 
     @Test
+    void aKeyIsRefusedAndAddsNothing() {
+        Transaction transaction = datastore.newTransaction();
+
+        assertThatThrownBy(() -> orders.addWithin(store.within(transaction), 5, "key"))
+                .isInstanceOf(UnsupportedOperationException.class);
+        transaction.commit();
+
+        assertThat(orders.sum()).isZero();
+    }
+
+    @Test
     void aRollbackLeavesNeitherTheAddNorANewCounter() {
         orders.add(1);
         Transaction transaction = datastore.newTransaction();

@@ -37,15 +37,17 @@ final class Database {
     /** Sending more than this to a server that has stopped reading can block, whatever the socket's timeout. */
     private static final int SOCKET_BUFFER_BYTES = 32 * 1024;
 
-    /** Without sequential scans, a plan that was made for an empty table suits a full one. */
+    /** With only index scans, a plan that was made for an empty table suits a full one. */
     private static final String BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_is_in_recovery(),"
-            + " set_config('lock_timeout', ?, true), set_config('enable_seqscan', 'off', true);";
+            + " set_config('lock_timeout', ?, true), set_config('enable_seqscan', 'off', true),"
+            + " set_config('enable_bitmapscan', 'off', true);";
 
     private static final String IS_BLANK =
             "SELECT NOT " + Sql.HAS_CELLS + " AND coalesce(has_schema_privilege(current_schema(), 'CREATE'), false)";
 
     private static final String DIRECT_SETTINGS = "SET default_transaction_isolation = 'read committed';"
-            + " SET lock_timeout = " + SHORT_WAIT_MILLIS + "; SET enable_seqscan = off";
+            + " SET lock_timeout = " + SHORT_WAIT_MILLIS + "; SET enable_seqscan = off; SET enable_bitmapscan = off;"
+            + " SET plan_cache_mode = force_generic_plan";
 
     private final Sessions sessions;
     private final boolean borrowed;
@@ -91,19 +93,15 @@ final class Database {
         if (borrowed) {
             return List.of();
         }
-        Session session = take(deadline);
-        if (direct.contains(session)) {
-            try {
+        Supplier<List<Row>> request = () -> {
+            Session session = take(deadline);
+            if (direct.contains(session)) {
                 return exchange(session, sql, true, arguments).get(0);
-            } catch (StoreRejectedException e) {
-                if (!Failures.isMissing(e)) {
-                    throw e;
-                }
             }
-        } else {
             sessions.release(session);
-        }
-        return List.of();
+            return List.of();
+        };
+        return withTables(() -> byDeadline(request, true, deadline, arguments), deadline);
     }
 
     /** Calls a procedure that commits by itself. */
@@ -147,11 +145,15 @@ final class Database {
     }
 
     private List<List<Row>> send(String sql, boolean writes, Deadline deadline, Object[] arguments) {
+        return byDeadline(() -> exchange(take(deadline), sql, writes, arguments), writes, deadline, arguments);
+    }
+
+    private <T> T byDeadline(Supplier<T> request, boolean writes, Deadline deadline, Object[] arguments) {
         if (Arrays.stream(arguments).mapToLong(Database::size).sum() < SOCKET_BUFFER_BYTES) {
-            return exchange(take(deadline), sql, writes, arguments);
+            return request.get();
         }
         try {
-            return threads.call(() -> exchange(take(deadline), sql, writes, arguments), writes, deadline);
+            return threads.call(request::get, writes, deadline);
         } catch (ExecutionException e) {
             throw e.getCause() instanceof CountersException failure
                     ? failure
@@ -162,6 +164,9 @@ final class Database {
     private static long size(Object argument) {
         if (argument instanceof byte[][] parts) {
             return Arrays.stream(parts).mapToLong(part -> part.length).sum();
+        }
+        if (argument instanceof long[] numbers) {
+            return (long) numbers.length * (Long.BYTES + Integer.BYTES);
         }
         return argument instanceof String text ? text.length() : 0;
     }

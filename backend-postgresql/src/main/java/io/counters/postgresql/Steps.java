@@ -1,12 +1,11 @@
 package io.counters.postgresql;
 
+import io.counters.CountersException;
 import io.counters.StoreUnavailableException;
 import io.counters.jdbc.Row;
 import io.counters.jdbc.Rows;
 import io.counters.spi.Change;
-import io.counters.spi.Condition;
 import io.counters.spi.Deadline;
-import io.counters.spi.Effect;
 import io.counters.spi.ItemResult;
 import io.counters.spi.Outcome;
 import io.counters.spi.StoredFormat;
@@ -17,73 +16,55 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the atomic steps of a batch in one call of the procedure, which commits before it answers. */
+/** Takes the atomic steps of a batch, as {@link PlainAdds} or by the procedure, which commits before it answers. */
 record Steps(Database database) {
     private static final String CALL = "CALL counters_apply_1(?::json, ?, NULL)";
 
-    /** The procedure's first statement, which by itself costs the server less than half as much. */
-    private static final String ADD = "UPDATE counters_cells SET value = value + s.amount,"
-            + " updated_at = greatest(updated_at, s.now), sequences[array_position(writers, s.writer)] = s.sequence,"
-            + " befores[array_position(writers, s.writer)] = value"
-            + " FROM (VALUES (?, ?, ?, ?)) s(writer, sequence, now, amount)"
-            + " WHERE key = ? AND format = 1 AND epoch = ? AND sequences[array_position(writers, s.writer)] < s.sequence"
-            + " AND value BETWEEN ? AND ? AND (expires_at > s.now) IS NOT FALSE RETURNING value - s.amount";
-
     List<ItemResult<Outcome>> take(List<Change> changes, Deadline deadline) {
-        Optional<Outcome> added = changes.size() == 1 ? tryAdd(changes.get(0), deadline) : Optional.empty();
-        if (added.isPresent()) {
-            return List.of(new ItemResult.Answered<>(added.get()));
-        }
         // Every batch locks its rows in this order, so none can deadlock with another.
-        List<Change> sorted =
-                changes.stream().sorted(Comparator.comparing(Change::key)).toList();
-        String[] answers = call(sorted, deadline).split(";", -1);
-        Map<String, String> byKey = new HashMap<>();
-        for (int i = 0; i < sorted.size(); i++) {
-            byKey.put(sorted.get(i).key(), answers[i]);
-        }
-        return changes.stream()
-                .map(change -> ItemResult.of(() -> outcome(change, byKey.getOrDefault(change.key(), ""))))
-                .toList();
-    }
-
-    /** Applies a lone add of a writer that the cell knows. In any other case it writes nothing, and gives no answer. */
-    private Optional<Outcome> tryAdd(Change change, Deadline deadline) {
-        Condition condition = change.condition();
-        Effect effect = change.effect();
-        if (!Json.isPlain(change)
-                || !condition.attributes().isEmpty()
-                || !effect.attributes().isEmpty()) {
-            return Optional.empty();
-        }
-        List<Row> before = database.writeIfDirect(
-                ADD,
-                deadline,
-                change.writer(),
-                change.sequence(),
-                change.time().toEpochMilli(),
-                effect.amount(),
-                Sql.bytes(change.key()),
-                change.epoch(),
-                condition.low(),
-                condition.high());
-        return before.stream().findAny().map(row -> new Outcome.Applied(row.number(0)));
-    }
-
-    /** A row that stays locked rolls the batch back. It is then sent again, to pass over such rows. */
-    private String call(List<Change> changes, Deadline deadline) {
-        String json = Json.changes(changes);
+        List<Change> left = new ArrayList<>(changes);
+        left.sort(Comparator.comparing(Change::key));
+        Map<String, ItemResult<Outcome>> results = new HashMap<>();
         try {
-            return database.call(CALL, deadline, json, false).text(0);
-        } catch (StoreUnavailableException e) {
-            if (changes.size() == 1 || !Failures.isLocked(e)) {
+            takeOrPassOver(left, results, deadline);
+        } catch (CountersException e) {
+            if (results.isEmpty()) {
                 throw e;
             }
-            return database.call(CALL, deadline, json, true).text(0);
+            left.forEach(change -> results.put(change.key(), new ItemResult.Failed<>(e)));
         }
+        return changes.stream().map(change -> results.get(change.key())).toList();
+    }
+
+    /** A row that stays locked rolls its request back. That is then sent again, to pass over such rows. */
+    private void takeOrPassOver(List<Change> left, Map<String, ItemResult<Outcome>> results, Deadline deadline) {
+        try {
+            PlainAdds.apply(left, database, deadline)
+                    .forEach((key, before) -> results.put(key, new ItemResult.Answered<>(new Outcome.Applied(before))));
+            left.removeIf(change -> results.containsKey(change.key()));
+            if (!left.isEmpty()) {
+                results.putAll(call(left, false, deadline));
+            }
+        } catch (StoreUnavailableException e) {
+            if (left.size() == 1 || !Failures.isLocked(e)) {
+                throw e;
+            }
+            results.putAll(call(left, true, deadline));
+        }
+    }
+
+    private Map<String, ItemResult<Outcome>> call(List<Change> changes, boolean skipLocked, Deadline deadline) {
+        Row reply = database.call(CALL, deadline, Json.changes(changes), skipLocked);
+        String[] answers = reply.text(0).split(";", -1);
+        Map<String, ItemResult<Outcome>> results = new HashMap<>();
+        for (int i = 0; i < changes.size(); i++) {
+            Change change = changes.get(i);
+            String answer = answers[i];
+            results.put(change.key(), ItemResult.of(() -> outcome(change, answer)));
+        }
+        return results;
     }
 
     private static Outcome outcome(Change change, String answer) {

@@ -70,11 +70,11 @@ class StepsTest extends OnSchema {
         assertThat(store.read(Set.of(model.cell().key()), patiently())).containsValue(model.cell());
     }
 
-    /** A plain add takes a shorter way, alone or in a batch, which the conformance suite's kinds of key never do. */
+    /** Each kind of connection has a shorter way for plain adds, which the conformance suite's keys seldom take. */
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void plainAddsAnswerAsThePureStepDoes(boolean inBatch) {
-        Store store = store();
+    void plainAddsAnswerAsThePureStepDoes(boolean borrowing) {
+        Store store = store(borrowing);
         Cell companion = store.create(blank("n/long/-/companion"), patiently());
         NewCell blank = new NewCell("n/long/-/a", 0, Map.of(), NOW, Optional.of(NOW.plusMillis(5)));
         CellRecord model = new CellRecord(store.create(blank, patiently()), Receipts.NONE);
@@ -100,7 +100,7 @@ class StepsTest extends OnSchema {
                             List.of(),
                             Optional.empty()),
                     false);
-            List<Change> batch = inBatch ? List.of(change, add(companion, 1)) : List.of(change);
+            List<Change> batch = random.nextBoolean() ? List.of(change, add(companion, 1)) : List.of(change);
 
             CellRecord.Step step = model.step(change, Map.of());
             assertThat(store.applyAll(batch, patiently()).get(0).get())
@@ -158,9 +158,10 @@ class StepsTest extends OnSchema {
         }
     }
 
-    @Test
-    void lockedRowsCostTheirBatchOneWaitAndFailNoOther() throws SQLException {
-        Store store = store();
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void lockedRowsCostTheirBatchOneWaitAndFailNoOther(boolean borrowing) throws SQLException {
+        Store store = store(borrowing);
         List<Cell> cells = create(store, 30);
         Connection application = begin(Connection.TRANSACTION_READ_COMMITTED);
         sql(application, "UPDATE counters_cells SET value = 0 WHERE key LIKE '%5'");
@@ -197,9 +198,10 @@ class StepsTest extends OnSchema {
                 .isEqualTo(Map.of("a", results.get(2).get()));
     }
 
-    @Test
-    void aBatchLocksItsRowsInTheOrderOfTheirKeys() throws SQLException {
-        Store store = store();
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aBatchLocksItsRowsInTheOrderOfTheirKeys(boolean borrowing) throws SQLException {
+        Store store = store(borrowing);
         List<Change> changes = new ArrayList<>(
                 create(store, 10).stream().map(cell -> add(cell, 1)).toList());
         Collections.shuffle(changes, new Random(1));
@@ -231,6 +233,24 @@ class StepsTest extends OnSchema {
                 .containsExactly("1"));
         proxy.heal();
         assertThat(held.get()).isEqualTo(new Outcome.Applied(0));
+    }
+
+    @Test
+    void addsThatHaveAppliedDoNotShareTheFailureOfTheRest() throws SQLException {
+        Store store = store();
+        List<Cell> cells = create(store, 2);
+        Change repeated = add(cells.get(1), 1);
+        store.apply(repeated, patiently());
+        sql(begin(Connection.TRANSACTION_READ_COMMITTED), "SELECT FROM counters_cells WHERE value = 1 FOR UPDATE");
+
+        List<ItemResult<Outcome>> results = store.applyAll(List.of(repeated, add(cells.get(0), 1)), patiently());
+
+        assertLocked(results.get(0));
+        assertThat(results.get(1).get()).isEqualTo(new Outcome.Applied(0));
+    }
+
+    private Store store(boolean borrowing) {
+        return borrowing ? closing(PostgresqlStore.using(pool(1))) : store();
     }
 
     private static List<Cell> create(Store store, int count) {
