@@ -8,6 +8,7 @@ import io.counters.history.Action;
 import io.counters.history.Ending;
 import io.counters.history.Operation;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -75,9 +76,11 @@ record LatchRules(World world, LatchPlan plan, List<TracedCall> calls, Optional<
             boolean extended =
                     (count.is(Action.COUNT_UP) || count.is(Action.COUNT_DOWN)) && count.ok() && count.result == 1;
             if (extended && !wasEndedElsewhere(removal, count.node.site)) {
+                // An expiry is stored in whole milliseconds.
                 Instant due = World.BEGINNING
                         .plusNanos(count.began.nanos() + count.leastSkew)
-                        .plus(plan.lifetime().orElseThrow());
+                        .plus(plan.lifetime().orElseThrow())
+                        .truncatedTo(ChronoUnit.MILLIS);
                 require(
                         !removal.fastestClock().isBefore(due),
                         "A latch was removed at tick " + removal.tick() + ", within its lifetime after a count",
