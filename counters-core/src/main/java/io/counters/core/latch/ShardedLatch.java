@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import io.counters.core.call.Call;
+import io.counters.core.call.Calls;
 import io.counters.core.latch.ShardGate.Pass;
 import io.counters.core.store.CellAccess;
 import io.counters.core.text.Subject;
@@ -153,7 +154,17 @@ record ShardedLatch(Engine engine, Subject subject, Cell head, Definition defini
                 counts.add(count(call, key, part.marks(), draft -> part.addTo(draft, call), Optional.empty()));
             }
         });
+        // One shard's failure may end the call, which the others then take for a timeout.
+        CompletableFuture<Throwable> first = new CompletableFuture<>();
+        for (CompletableFuture<List<String>> count : counts) {
+            Calls.whenDone(count, (added, failure) -> {
+                if (failure != null) {
+                    first.complete(failure);
+                }
+            });
+        }
         return CompletableFuture.allOf(counts.toArray(CompletableFuture<?>[]::new))
+                .exceptionallyCompose(failure -> CompletableFuture.failedFuture(first.getNow(failure)))
                 .thenApply(all -> {
                     List<String> added = counts.stream()
                             .flatMap(done -> done.join().stream())
