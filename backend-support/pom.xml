@@ -38,6 +38,20 @@
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <!-- The jar has no module descriptor, so neither has its Javadoc. -->
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <configuration>
+            <legacyMode>true</legacyMode>
+            <sourceFileExcludes>
+              <exclude>module-info.java</exclude>
+            </sourceFileExcludes>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <!--
         The jar is an automatic module, which Java resolves unasked. The backends that are automatic modules cannot
