@@ -58,11 +58,11 @@ class JoinedTransactionTest extends OnSchema {
             assertThat(orders.addWithin(within(connection), 2, key)).isFalse();
             orders.addWithin(within(connection), 1);
             orders.addWithin(within(connection), 1);
-            assertThat(orders.sum()).isEqualTo(4 * round);
+            assertThat(orders.sum()).isEqualTo(4L * round);
             connection.commit();
 
             assertThat(orders.add(2, key)).isFalse();
-            assertThat(orders.sum()).isEqualTo(4 * round + 4);
+            assertThat(orders.sum()).isEqualTo(4L * round + 4);
         }
     }
 
