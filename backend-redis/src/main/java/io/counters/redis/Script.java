@@ -18,7 +18,7 @@ enum Script {
     COMMAND("allow-oom", "command"),
     READ("allow-oom", "cell", "read"),
     CREATE("", "cell", "create"),
-    CHANGE("", "cell", "step"),
+    CHANGE("", "plain", "cell", "step"),
     FENCE("allow-oom", "cell", "step"),
     REMOVE("allow-oom", "cell", "remove");
 

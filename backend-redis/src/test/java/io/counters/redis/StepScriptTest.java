@@ -3,7 +3,9 @@ package io.counters.redis;
 import static io.counters.redis.Fixtures.LAYOUT;
 import static io.counters.redis.Fixtures.soon;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.counters.StoreRejectedException;
 import io.counters.redis.Fixtures.Kind;
 import io.counters.servers.RedisServer;
 import io.counters.spi.Cell;
@@ -27,6 +29,7 @@ import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the script to {@link CellRecord#step} where the conformance suite leaves a store free, or tries few numbers. */
 class StepScriptTest {
@@ -86,6 +89,58 @@ class StepScriptTest {
             }
             assertThat(most).isEqualTo(500);
             assertThat(model.receipts().byWriter()).hasSizeLessThan(100);
+        }
+    }
+
+    /** One writer with today's times and sequences, so that most of these take the short way of plain.lua. */
+    @ParameterizedTest
+    @EnumSource
+    void plainAddsOfAKnownWriterGiveWhatThePureStepGives(Kind kind) {
+        try (Store store = Fixtures.open(kind.server().uri())) {
+            Instant now = Fixtures.now();
+            model = new CellRecord(Fixtures.createCell(store), Receipts.NONE);
+            String key = model.cell().key();
+            long sequence = now.toEpochMilli() * 1_000;
+            Effect expiry = new Effect(false, 0, Map.of(), List.of(), Optional.of(now.plusMillis(950)));
+            for (int i = 1; i <= 1_000; i++) {
+                long value = model.cell().value();
+                long low = random.nextInt(6) == 0 ? value + random.nextInt(3) - 1 : Long.MIN_VALUE;
+                long high = random.nextInt(6) == 0 ? value + random.nextInt(3) - 1 : Long.MAX_VALUE;
+                long target = random.nextInt(8) == 0 ? awkwardNumber() / 4 : random.nextInt(41) - 20;
+                Effect add = new Effect(false, target - value, Map.of(), List.of(), Optional.empty());
+                sequence += i == 500 ? 1_000 : random.nextInt(6) - 1;
+                Change change = change(
+                        7,
+                        sequence,
+                        now.plusMillis(i - random.nextInt(4)),
+                        i == 500 ? Condition.NONE : new Condition(low, high, Map.of(), Set.of()),
+                        i == 500 ? expiry : add);
+                step(store, i != 500 && random.nextInt(20) == 0 ? change.asFence() : change);
+
+                assertThat(store.read(Set.of(key), soon())).containsEntry(key, model.cell());
+            }
+            assertThat(storedReceipts(kind.server())).isEqualTo(model.receipts());
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"format", "value", "created", "updated", "expires", "floor", "attributes", "writer.7"})
+    void aPlainAddOfAKnownWriterLeavesADamagedCellAsItIs(String field) {
+        RedisServer server = Kind.values()[0].server();
+        try (Store store = Fixtures.open(server.uri())) {
+            model = new CellRecord(Fixtures.createCell(store), Receipts.NONE);
+            Instant now = Fixtures.now();
+            long sequence = now.toEpochMilli() * 1_000;
+            Effect add = new Effect(false, 1, Map.of(), List.of(), Optional.empty());
+            step(store, change(7, sequence, now, Condition.NONE, add));
+            step(store, change(7, sequence + 1, now, Condition.NONE, add));
+            String hash = LAYOUT.cellKey(model.cell().key());
+            server.command("HSET", hash, field, "999999999999x");
+            List<String> damaged = server.command("HGETALL", hash);
+
+            assertThatThrownBy(() -> store.apply(change(7, sequence + 2, now, Condition.NONE, add), soon()))
+                    .isInstanceOf(StoreRejectedException.class);
+            assertThat(server.command("HGETALL", hash)).isEqualTo(damaged);
         }
     }
 
