@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Sixteen clients of one thread count named tasks down on a sharded latch, against a latch of one record. */
 final class ShardedLatch {
-    private static final int SHARDS = 64;
+    private static final int SHARDS = 256;
     private static final long COUNT = 1_000_000_000_000L;
 
     private ShardedLatch() {}
