@@ -69,9 +69,10 @@ public interface DistributedCountDownLatch {
      * zero, and has one step in its life. If it is counted up again, those who wait return false, and the step is left to
      * its runner or to whoever next brings the count to zero.
      *
-     * <p>The step runs at least once. It runs again only if its runner throws, dies, or is cut off from the store for
-     * most of the {@linkplain LatchOptions#withStepLease lease}, so make it safe to repeat. What it throws reaches the
-     * caller, and frees the step at once.
+     * <p>The step runs at least once. It runs again only if its runner throws, is interrupted, dies, or is cut off from
+     * the store for most of the {@linkplain LatchOptions#withStepLease lease}, so make it safe to repeat. What it throws
+     * reaches the caller, and frees the step at once. A step that stops early at an interrupt must throw or leave the
+     * thread's flag set, or it passes for complete.
      *
      * <p>The library renews the lease while the step runs. If it cannot, or the client is closed, it interrupts the step
      * before another runner can take over, and clears that interrupt when the step ends. Such a run never counts as
@@ -80,7 +81,8 @@ public interface DistributedCountDownLatch {
      * this method on it.
      *
      * @return true if this call completed the step; false if the latch is not open or another call completed it
-     * @throws InterruptedException if the thread is interrupted on entry or while it waits
+     * @throws InterruptedException if the thread is interrupted on entry or while it waits, or the step returns with the
+     *     application's interrupt set, which frees it
      * @throws OutcomeUnknownException if the step ran to its end but that could not be recorded, so it may run again
      * @throws IllegalStateException on an XDC latch, whose sites could not agree on one runner
      */

@@ -10,6 +10,7 @@ import io.counters.LatchOptions;
 import io.counters.OutcomeUnknownException;
 import io.counters.StepState;
 import io.counters.StoreUnavailableException;
+import io.counters.spi.Deadline;
 import io.counters.spi.Store;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -218,6 +219,50 @@ class StepLeaseTest {
         assertThat(runs).hasValue(0);
     }
 
+    /** With the shorter timeout no claim is confirmed, and with the longer one no renewal would be. */
+    @ParameterizedTest
+    @ValueSource(ints = {10, 300})
+    void aClientWhoseWritesApplyButAreAnsweredTooLateLeavesTheStepToARival(int timeoutSeconds) {
+        rival.createCountDownLatch("job", 0);
+        List<CompletableFuture<Boolean>> waiting = new CopyOnWriteArrayList<>();
+        Store slow = answeringWritesAfter(Duration.ofSeconds(12), () -> {
+            if (waiting.isEmpty()) {
+                waiting.add(startRival(runs::incrementAndGet));
+            }
+        });
+        Runnable longStep = () -> assertThat(workFor(LEASE)).as("interrupted").isFalse();
+
+        try (Counters counters = time.builder()
+                .store(slow)
+                .timeout(Duration.ofSeconds(timeoutSeconds))
+                .noCleanUp()
+                .build()) {
+            assertThatThrownBy(() -> counters.getCountDownLatch("job").runOnceIfOpen(longStep, LEASE.multipliedBy(10)))
+                    .isInstanceOf(StoreUnavailableException.class)
+                    .hasMessageContaining("longer withStepLease");
+        }
+
+        assertThat(passUntil(waiting.get(0)::isDone, LEASE.multipliedBy(2))).isTrue();
+        assertThat(runs).hasValue(1);
+    }
+
+    /** Applies each write at once, and as a real client does, gives up on its answer at the deadline. */
+    private Store answeringWritesAfter(Duration delay, Runnable afterWrite) {
+        return (Store) Proxy.newProxyInstance(
+                Store.class.getClassLoader(), new Class<?>[] {Store.class}, (proxy, method, arguments) -> {
+                    Object answer = method.invoke(store, arguments);
+                    if (method.getName().startsWith("apply")) {
+                        long allowed = ((Deadline) arguments[1]).remainingMillis();
+                        afterWrite.run();
+                        time.pass(Duration.ofMillis(Math.min(allowed, delay.toMillis())));
+                        if (allowed < delay.toMillis()) {
+                            throw new OutcomeUnknownException("timed out");
+                        }
+                    }
+                    return answer;
+                });
+    }
+
     @Test
     void aCompletionOutlastsAnOutageOfSeveralTimeouts() throws InterruptedException {
         DistributedCountDownLatch latch =
@@ -254,13 +299,27 @@ class StepLeaseTest {
     }
 
     @Test
-    void theCallersOwnInterruptStaysSet() throws InterruptedException {
+    void aStepThatReturnsAtItsCallersInterruptIsNotTakenForComplete() throws InterruptedException {
         DistributedCountDownLatch latch = runner.createCountDownLatch("job", 0);
 
-        assertThat(latch.runOnceIfOpen(Thread.currentThread()::interrupt)).isTrue();
+        assertThatThrownBy(() -> latch.runOnceIfOpen(Thread.currentThread()::interrupt))
+                .isInstanceOf(InterruptedException.class);
+        assertThatThrownBy(() -> latch.runOnceIfOpen(Thread.currentThread()::interrupt, Duration.ZERO))
+                .isInstanceOf(InterruptedException.class);
+
+        assertThat(rival.admin().describeLatch("job").stepState()).isEqualTo(StepState.FAILED);
+        assertThat(latch.runOnceIfOpen(runs::incrementAndGet)).isTrue();
+    }
+
+    @Test
+    void anInterruptOnEntryStartsNoStep() {
+        DistributedCountDownLatch latch = runner.createCountDownLatch("job", 0);
+        Thread.currentThread().interrupt();
 
         assertThatThrownBy(() -> latch.runOnceIfOpen(runs::incrementAndGet)).isInstanceOf(InterruptedException.class);
+
         assertThat(Thread.interrupted()).isFalse();
+        assertThat(runs).hasValue(0);
     }
 
     @Test

@@ -124,6 +124,12 @@ sealed interface Latch permits DcLatch, SpanningLatch {
         return new LatchAbortedException(call.describe("it was aborted: " + Text.quoted(reason)), reason);
     }
 
+    static void requireNotAborted(Call call, Optional<String> abortReason) {
+        if (abortReason.isPresent()) {
+            throw aborted(call, abortReason.get());
+        }
+    }
+
     static Optional<String> abortReason(Cell cell) {
         return Optional.ofNullable(cell.attributes().get(ABORTED));
     }

@@ -168,9 +168,7 @@ class LatchHandle implements DistributedCountDownLatch {
         return run(
                 "get_count",
                 (call, latch) -> latch.describe(call).thenApply(now -> {
-                    if (now.abortReason().isPresent()) {
-                        throw Latch.aborted(call, now.abortReason().get());
-                    }
+                    Latch.requireNotAborted(call, now.abortReason());
                     return now.count();
                 }));
     }
@@ -245,18 +243,7 @@ class LatchHandle implements DistributedCountDownLatch {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        return timeout <= 0 ? isOpen() : waits.forZero(unit.toNanos(timeout));
-    }
-
-    private boolean isOpen() throws InterruptedException {
-        try {
-            return getCount() == 0;
-        } catch (StoreUnavailableException e) {
-            if (Thread.interrupted()) {
-                throw new InterruptedException();
-            }
-            throw e;
-        }
+        return timeout <= 0 ? Waits.interruptibly(this::getCount) == 0 : waits.forZero(unit.toNanos(timeout));
     }
 
     @Override

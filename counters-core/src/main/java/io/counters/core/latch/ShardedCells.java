@@ -48,6 +48,15 @@ record ShardedCells(Engine engine, Cell head, Definition definition) {
         }
     }
 
+    /** As {@link #read}, and makes sure that no shard is missing because a removal began during the read. */
+    Shards readWhole(Call call) {
+        Shards seen = read(call);
+        if (!seen.areAllThere()) {
+            readHead(call);
+        }
+        return seen;
+    }
+
     /** As {@link #read}, but it leaves the shards out if the head alone shows the latch live and not aborted. */
     Shards readLeast(Call call) {
         Instant now = engine.context().now();
@@ -56,7 +65,7 @@ record ShardedCells(Engine engine, Cell head, Definition definition) {
     }
 
     /** Fails if the latch's removal has begun, in which case an earlier read may have missed shards. */
-    Shards readHead(Call call) {
+    private Shards readHead(Call call) {
         return live(call, engine.cells().read(call, List.of(head.key())));
     }
 

@@ -79,7 +79,7 @@ record ShardedLatch(Engine engine, Subject subject, Cell head, Definition defini
 
     @Override
     public Map<String, Cell> readCells(Call call) {
-        Shards shards = cells().read(call);
+        Shards shards = cells().readWhole(call);
         Map<String, Cell> all = new HashMap<>(Map.of(head.key(), shards.head()));
         shards.cells().forEach(shard -> all.put(shard.key(), shard));
         return all;
@@ -93,10 +93,7 @@ record ShardedLatch(Engine engine, Subject subject, Cell head, Definition defini
     @Override
     public CompletableFuture<Description> describe(Call call) {
         return engine.calls().job(call, () -> {
-            Shards shards = cells().read(call);
-            if (!shards.areAllThere()) {
-                cells().readHead(call);
-            }
+            Shards shards = cells().readWhole(call);
             return new Description(
                     shards.head(),
                     definition,
@@ -111,16 +108,10 @@ record ShardedLatch(Engine engine, Subject subject, Cell head, Definition defini
     @Override
     public CompletableFuture<Look> look(Call call) {
         return engine.calls().job(call, () -> {
-            Shards shards = unlessAborted(call, cells().read(call));
+            Shards shards = cells().read(call);
+            Latch.requireNotAborted(call, shards.abortReason());
             return new Look(shards.count() == 0, StepRecord.of(shards.head()), shards.lastReport());
         });
-    }
-
-    private static Shards unlessAborted(Call call, Shards shards) {
-        shards.abortReason().ifPresent(reason -> {
-            throw Latch.aborted(call, reason);
-        });
-        return shards;
     }
 
     @Override
@@ -202,7 +193,7 @@ record ShardedLatch(Engine engine, Subject subject, Cell head, Definition defini
                 },
                 now -> new IfAbsent.StartFrom<>(new NewCell(key, 0, Map.of(), now, Optional.empty())));
         Pass pass = engine.calls().join(call, engine.queues().prepare(call, key, note));
-        unlessAborted(call, cells().readLeast(call));
+        Latch.requireNotAborted(call, cells().readLeast(call).abortReason());
         if (!pass.isOpen() && definition.lifetime().isPresent()) {
             cells().renew(call);
         }

@@ -73,9 +73,7 @@ record SiteLatch(Engine engine, Zeros zeros, Subject subject, Cell head, Definit
     public CompletableFuture<Look> look(Call call) {
         return engine.reads().read(call, head.key()).thenApply(found -> {
             Cell cell = found.filter(it -> it.epoch() == head.epoch()).orElseThrow(() -> Latch.gone(call));
-            Latch.abortReason(cell).ifPresent(reason -> {
-                throw Latch.aborted(call, reason);
-            });
+            Latch.requireNotAborted(call, Latch.abortReason(cell));
             boolean hasWorked =
                     !definition.upDown() || !cell.attribute(Zeros.ATTRIBUTE).isEmpty();
             return new Look(cell.value() <= 0 && hasWorked, StepRecord.of(cell), cell.updatedAt());

@@ -233,9 +233,7 @@ record SpanningLatch(Engine engine, Subject subject, Cell head, Definition defin
         requireOwnSite(call);
         return engine.calls().job(call, () -> {
             Parts parts = read(call);
-            parts.abortReason().ifPresent(reason -> {
-                throw Latch.aborted(call, reason);
-            });
+            Latch.requireNotAborted(call, parts.abortReason());
             return then.apply(parts);
         });
     }

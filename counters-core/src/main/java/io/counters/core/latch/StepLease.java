@@ -45,6 +45,11 @@ final class StepLease {
         this.interval = Math.min(lease, lifetime) / RENEWALS_PER_LEASE;
     }
 
+    /** Returns how long a write may take if this lease is to be kept. */
+    static long longestWrite(long lease) {
+        return lease / PATIENCES_PER_LEASE;
+    }
+
     /** Starts to keep, for the calling thread, a lease whose claim was sent at this time. */
     static StepLease keep(Engine engine, DcLatch latch, String token, long claimSent, CompletableFuture<?> closed) {
         StepLease kept = new StepLease(engine, latch, token);
@@ -82,8 +87,7 @@ final class StepLease {
 
     private void renew() {
         long sent = scheduler.nanoTime();
-        long patience =
-                Math.min(lease / PATIENCES_PER_LEASE, engine.context().timeout().toNanos());
+        long patience = Math.min(longestWrite(lease), engine.context().timeout().toNanos());
         Call call = engine.calls().background(latch.subject(), Duration.ofNanos(patience));
         Calls.whenDone(
                 latch.changeHead(call, draft -> StepRecord.renew(draft, token)),

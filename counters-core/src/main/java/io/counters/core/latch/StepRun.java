@@ -27,7 +27,6 @@ record StepRun(Engine engine, DcLatch latch, String token, CompletableFuture<?> 
         try {
             boolean leftAlone = runUnderLease(step, claimSent);
             outcome = "unknown";
-            // A step that was interrupted may have returned early.
             boolean completed = leftAlone && complete();
             outcome = completed ? "completed" : "lost";
             return completed;
@@ -44,7 +43,8 @@ record StepRun(Engine engine, DcLatch latch, String token, CompletableFuture<?> 
             step.run();
             returned = true;
         } finally {
-            leftAlone = lease.end();
+            // A step that was interrupted, by its lease or by the application, may have returned early.
+            leftAlone = lease.end() && !Thread.currentThread().isInterrupted();
             if (!returned || !leftAlone) {
                 free();
             }

@@ -66,6 +66,9 @@ final class StepWait {
                 if (look.isPresent() && mayClaim(look.get().step()) && claimAndRun(look.get(), step)) {
                     return Ending.COMPLETED_HERE;
                 }
+                if (Thread.interrupted()) {
+                    throw new InterruptedException();
+                }
                 long left = longestWait - (scheduler.nanoTime() - began);
                 if (left <= 0) {
                     return Ending.TIMED_OUT;
@@ -93,6 +96,10 @@ final class StepWait {
     private boolean claimAndRun(Look look, Runnable step) throws InterruptedException {
         StepRun run = next;
         StepRecord seen = look.step();
+        if (seen.isHeldBy(run.token())) {
+            // The last claim applied, and its answer came late or never.
+            countSlowClaim();
+        }
         long sent = scheduler.nanoTime();
         mayHold = true;
         Optional<Boolean> held = attempt(
@@ -105,9 +112,8 @@ final class StepWait {
         if (seen.state() == StepState.RUNNING && !seen.isHeldBy(run.token())) {
             engine.context().meters().stepTakenOver();
         }
-        // Too little is left of the lease to start on. The next claim renews it.
-        if (scheduler.nanoTime() - sent > lease / 2) {
-            countSlowClaim();
+        // Renewals as slow as this would lose the lease. The next claim renews it.
+        if (scheduler.nanoTime() - sent > StepLease.longestWrite(lease)) {
             return false;
         }
         mayHold = false;
@@ -120,9 +126,9 @@ final class StepWait {
             throw engine.calls()
                     .background(latch.subject())
                     .failed(
-                            "claiming its final step keeps taking more than half of the lease of "
-                                    + Duration.ofNanos(lease).toMillis() + " ms; on a store this slow, create the"
-                                    + " latch with a longer withStepLease",
+                            "claiming its final step keeps taking more than the timeout, or a third of the lease of "
+                                    + Duration.ofNanos(lease).toMillis() + " ms; on a store this slow, set a longer"
+                                    + " timeout, or create the latch with a longer withStepLease",
                             null);
         }
     }

@@ -10,6 +10,8 @@ import io.counters.core.write.Engine;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** The ways in which the callers of one handle wait. Times are in nanoseconds. */
 record Waits(Engine engine, Waiters waiters, Subject subject, Binding binding) {
@@ -54,24 +56,25 @@ record Waits(Engine engine, Waiters waiters, Subject subject, Binding binding) {
     StepWait.Ending forStep(Runnable step, long longestWait) throws InterruptedException {
         record Seen(DcLatch latch, DcLatch.Look look) {}
         Objects.requireNonNull(step, "step");
-        Seen first;
+        Function<Call, CompletableFuture<Seen>> look = call -> binding.latch(call)
+                .thenApply(latch -> withStep(call, latch))
+                .thenCompose(latch -> latch.look(call).thenApply(found -> new Seen(latch, found)));
+        Seen first = interruptibly(() -> engine.calls().sync(subject, "run_once_if_open", look));
+        return StepWait.isDue(first.look())
+                ? new StepWait(engine, first.latch(), waiters.longestInterval()).await(first.look(), step, longestWait)
+                : StepWait.Ending.NOT_DUE;
+    }
+
+    /** Makes an ordinary call, which answers an interrupt as a wait does. */
+    static <T> T interruptibly(Supplier<T> call) throws InterruptedException {
         try {
-            first = engine.calls()
-                    .sync(
-                            subject,
-                            "run_once_if_open",
-                            call -> binding.latch(call)
-                                    .thenApply(latch -> withStep(call, latch))
-                                    .thenCompose(latch -> latch.look(call).thenApply(look -> new Seen(latch, look))));
+            return call.get();
         } catch (StoreUnavailableException e) {
             if (Thread.interrupted()) {
                 throw new InterruptedException();
             }
             throw e;
         }
-        return StepWait.isDue(first.look())
-                ? new StepWait(engine, first.latch(), waiters.longestInterval()).await(first.look(), step, longestWait)
-                : StepWait.Ending.NOT_DUE;
     }
 
     private static DcLatch withStep(Call call, Latch latch) {
