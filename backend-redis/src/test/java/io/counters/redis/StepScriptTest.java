@@ -126,7 +126,7 @@ class StepScriptTest {
     @ParameterizedTest
     @ValueSource(strings = {"format", "value", "created", "updated", "expires", "floor", "attributes", "writer.7"})
     void aPlainAddOfAKnownWriterLeavesADamagedCellAsItIs(String field) {
-        RedisServer server = Kind.values()[0].server();
+        RedisServer server = Kind.REDIS.server();
         try (Store store = Fixtures.open(server.uri())) {
             model = new CellRecord(Fixtures.createCell(store), Receipts.NONE);
             Instant now = Fixtures.now();
