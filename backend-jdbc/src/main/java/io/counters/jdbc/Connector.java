@@ -22,9 +22,14 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Waits for a driver or a {@code DataSource} on other threads, since neither takes a deadline. Thread-safe. */
 public final class Connector implements Sessions.Source {
+    /** The words of DriverManager, of PostgreSQL's driver and of HikariCP. */
+    private static final Pattern WRONG_URL =
+            Pattern.compile("No suitable driver|Unable to parse URL|claims to not accept jdbcUrl");
+
     private final Callable<Connection> connect;
     private final ThreadPoolExecutor threads;
 
@@ -58,12 +63,24 @@ public final class Connector implements Sessions.Source {
 
     private void connect(CompletableFuture<Session> handover, Consumer<Session> ifLate) {
         try {
-            Session session = new Session(connect.call());
+            Session session = connected();
             if (!handover.complete(session)) {
                 ifLate.accept(session);
             }
         } catch (Exception | LinkageError e) {
             handover.completeExceptionally(e);
+        }
+    }
+
+    private Session connected() throws Exception {
+        Session session = new Session(connect.call());
+        try {
+            // A lazy DataSource waits for its pool only at the first use.
+            session.connection().getMetaData();
+            return session;
+        } catch (SQLException | RuntimeException e) {
+            session.close();
+            throw e;
         }
     }
 
@@ -77,8 +94,8 @@ public final class Connector implements Sessions.Source {
 
     /** A pool throws {@link SQLException} when it has no connection now, and anything else when it cannot start. */
     private static SQLException driversFailure(Throwable thrown) {
-        // Not chained: DriverManager's message has the whole URL, with any password.
-        if (Causes.of(thrown).anyMatch(e -> String.valueOf(e.getMessage()).startsWith("No suitable driver"))) {
+        // Not chained: the message has the whole URL, with any password.
+        if (Causes.of(thrown).map(e -> String.valueOf(e.getMessage())).anyMatch(WRONG_URL.asPredicate())) {
             throw new StoreRejectedException("no JDBC driver takes the DataSource's URL; check its URL");
         }
         if (thrown instanceof SQLException e) {

@@ -19,9 +19,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.postgresql.PGConnection;
+import org.postgresql.jdbc.PgConnection;
 
 /**
  * Runs each transaction in one round trip, so that a client that stalls holds no lock. Thread-safe.
@@ -40,18 +42,24 @@ final class Database {
     /** With only index scans, a plan that was made for an empty table suits a full one. */
     private static final String BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_is_in_recovery(),"
             + " set_config('lock_timeout', ?, true), set_config('enable_seqscan', 'off', true),"
-            + " set_config('enable_bitmapscan', 'off', true);";
+            + " set_config('enable_bitmapscan', 'off', true), set_config('client_min_messages', 'warning', true);";
 
     private static final String IS_BLANK =
             "SELECT NOT " + Sql.HAS_CELLS + " AND coalesce(has_schema_privilege(current_schema(), 'CREATE'), false)";
 
+    /** Tables made earlier on the search path would hide those that are there, and start every counter again. */
+    private static final String BESIDE_CELLS =
+            "SELECT set_config('search_path', relnamespace::regnamespace::text, true)"
+                    + " FROM pg_class WHERE oid = to_regclass('counters_cells');";
+
     private static final String DIRECT_SETTINGS = "SET default_transaction_isolation = 'read committed';"
             + " SET lock_timeout = " + SHORT_WAIT_MILLIS + "; SET enable_seqscan = off; SET enable_bitmapscan = off;"
-            + " SET plan_cache_mode = force_generic_plan";
+            + " SET plan_cache_mode = force_generic_plan; SET client_min_messages = warning";
 
     private final Sessions sessions;
     private final boolean borrowed;
     private final Set<Session> direct = ConcurrentHashMap.newKeySet();
+    private final Set<Session> unencrypted = ConcurrentHashMap.newKeySet();
     private final RequestThreads threads = new RequestThreads("counters-postgresql-request", SERVER);
 
     /** {@code borrowed} says that the connections are the application's, and may lead to any pooler. */
@@ -96,17 +104,17 @@ final class Database {
         Supplier<List<Row>> request = () -> {
             Session session = take(deadline);
             if (direct.contains(session)) {
-                return exchange(session, sql, true, arguments).get(0);
+                return send(session, sql, true, deadline, arguments).get(0);
             }
             sessions.release(session);
             return List.of();
         };
-        return withTables(() -> byDeadline(request, true, deadline, arguments), deadline);
+        return withTables(request, deadline);
     }
 
     /** Calls a procedure that commits by itself. */
     Row call(String sql, Deadline deadline, Object... arguments) {
-        return withTables(() -> send(sql, true, deadline, arguments), deadline)
+        return withTables(() -> send(take(deadline), sql, true, deadline, arguments), deadline)
                 .get(0)
                 .get(0);
     }
@@ -120,7 +128,7 @@ final class Database {
             }
         }
         try {
-            transact(Sql.schema(), false, patientWait(deadline), deadline);
+            transact(BESIDE_CELLS + Sql.schema(), false, patientWait(deadline), deadline);
         } catch (StoreRejectedException refusal) {
             // A client with another role may have created them meanwhile.
             try {
@@ -136,7 +144,7 @@ final class Database {
             String sql, boolean writes, long lockMillis, Deadline deadline, Object... arguments) {
         Object[] all = Stream.concat(Stream.of(lockMillis + "ms"), Arrays.stream(arguments))
                 .toArray();
-        List<List<Row>> results = send(BEGIN + sql + ";COMMIT", writes, deadline, all);
+        List<List<Row>> results = send(take(deadline), BEGIN + sql + ";COMMIT", writes, deadline, all);
         if (results.get(0).get(0).flag(0)) {
             sessions.closeIdle();
             throw new StoreUnavailableException(Failures.READ_ONLY);
@@ -144,20 +152,32 @@ final class Database {
         return results.subList(1, results.size());
     }
 
-    private List<List<Row>> send(String sql, boolean writes, Deadline deadline, Object[] arguments) {
-        return byDeadline(() -> exchange(take(deadline), sql, writes, arguments), writes, deadline, arguments);
-    }
-
-    private <T> T byDeadline(Supplier<T> request, boolean writes, Deadline deadline, Object[] arguments) {
-        if (Arrays.stream(arguments).mapToLong(Database::size).sum() < SOCKET_BUFFER_BYTES) {
-            return request.get();
+    /**
+     * Exchanges on another thread where the socket's timeout may not keep the deadline: for a large request, and over
+     * TLS, where closing the socket that has timed out waits as long again.
+     */
+    private List<List<Row>> send(Session session, String sql, boolean writes, Deadline deadline, Object[] arguments) {
+        if (unencrypted.contains(session)
+                && Arrays.stream(arguments).mapToLong(Database::size).sum() < SOCKET_BUFFER_BYTES) {
+            return exchange(session, sql, writes, arguments);
         }
+        AtomicBoolean claimed = new AtomicBoolean();
         try {
-            return threads.call(request::get, writes, deadline);
+            return threads.call(
+                    () -> claimed.getAndSet(true) ? List.of() : exchange(session, sql, writes, arguments),
+                    writes,
+                    deadline);
+        } catch (CountersException givenUp) {
+            sessions.closeIdle();
+            throw givenUp;
         } catch (ExecutionException e) {
             throw e.getCause() instanceof CountersException failure
                     ? failure
                     : new IllegalStateException(requireNonNullElse(e.getCause(), e));
+        } finally {
+            if (!claimed.getAndSet(true)) {
+                sessions.release(session);
+            }
         }
     }
 
@@ -221,18 +241,31 @@ final class Database {
     private void setUp(Session session, Deadline deadline) throws SQLException {
         Connection connection = session.connection();
         PGConnection driver = connection.unwrap(PGConnection.class);
-        int timeout = connection.getNetworkTimeout();
+        // Closing a connection over TLS waits for a silent server until its socket times out.
+        int timeout = borrowed ? connection.getNetworkTimeout() : 1;
         int threshold = driver.getPrepareThreshold();
         session.onClose(() -> connection.setNetworkTimeout(Runnable::run, timeout));
         session.onClose(() -> driver.setPrepareThreshold(threshold));
         connection.setNetworkTimeout(Runnable::run, Deadlines.timeoutMillis(deadline));
         driver.setPrepareThreshold(0);
-        if (!borrowed && isDirect(session)) {
-            driver.setPrepareThreshold(threshold);
-            session.once(DIRECT_SETTINGS);
-            direct.add(session);
-            session.onClose(() -> direct.remove(session));
+        // A threshold of -1 turns this on, and the driver then mixes up the results of several statements.
+        if (driver instanceof PgConnection forcing && forcing.getForceBinary()) {
+            forcing.setForceBinary(false);
+            session.onClose(() -> forcing.setForceBinary(true));
         }
+        if (!borrowed && isDirect(session)) {
+            driver.setPrepareThreshold(Math.abs(threshold));
+            session.once(DIRECT_SETTINGS);
+            keepIn(direct, session);
+            if (session.once("SHOW ssl").equals("off")) {
+                keepIn(unencrypted, session);
+            }
+        }
+    }
+
+    private static void keepIn(Set<Session> set, Session session) {
+        set.add(session);
+        session.onClose(() -> set.remove(session));
     }
 
     /** A pooler makes up the process id that it tells a client at login. */

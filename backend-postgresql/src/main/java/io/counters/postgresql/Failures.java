@@ -51,6 +51,13 @@ final class Failures {
                 state.equals("55P03") ? LOCKED : state.equals("25006") ? READ_ONLY : message, thrown);
     }
 
+    /** The application's transaction is read-only, or has failed, by its own doing. */
+    static CountersException translateJoined(SQLException thrown) {
+        return state(thrown).matches("25006|25P02")
+                ? new StoreRejectedException(message(thrown), thrown)
+                : translate(thrown, false);
+    }
+
     private static String wayOut(String state) {
         if (state.startsWith("28") || state.equals("08P01")) {
             return "; check the user, the password and the database";
@@ -71,7 +78,10 @@ final class Failures {
                 refusal);
     }
 
-    /** A statement's timeout or an operator can end the wait for a synchronous standby, with only a warning. */
+    /**
+     * A statement's timeout or an operator can end the wait for a synchronous standby, with only a warning. So every
+     * transaction sets {@code client_min_messages}, which could hide it.
+     */
     static void requireReplicated(Optional<SQLWarning> first, boolean writes) {
         for (SQLWarning warning = first.orElse(null); warning != null; warning = warning.getNextWarning()) {
             if (warning instanceof PSQLWarning sent

@@ -101,7 +101,7 @@ final class JoinedTransaction implements StoreTransaction {
             hasTables = true;
             return execute(sql, arguments);
         } catch (SQLException e) {
-            throw Failures.translate(e, false);
+            throw Failures.translateJoined(e);
         }
     }
 

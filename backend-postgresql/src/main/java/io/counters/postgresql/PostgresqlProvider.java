@@ -15,11 +15,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.postgresql.Driver;
 
 /** Opens {@code postgresql://HOST,.../DATABASE}. It is public for {@link java.util.ServiceLoader} only. */
 public final class PostgresqlProvider implements StoreProvider {
     private static final int PORT = 5432;
+    private static final Pattern LAST_SEARCH_PATH = Pattern.compile("(?is).*search[_-]path=((?:\\\\.|\\S)*).*");
 
     /** Creates the provider. */
     public PostgresqlProvider() {}
@@ -44,12 +47,17 @@ public final class PostgresqlProvider implements StoreProvider {
         // A role can have a search path of its own, and to some poolers it names the tenant.
         String location = "postgresql://" + Addresses.sorted(hosts) + "/" + database
                 + "?user=" + URLEncoder.encode(user, UTF_8)
-                + Optional.ofNullable(properties.getProperty("currentSchema"))
+                + searchPath(properties)
                         .map(schema -> "&schema=" + URLEncoder.encode(schema, UTF_8))
                         .orElse("");
         int connections = UriOptions.number(uri, "pool-size", "the most connections", 1, 1_000)
                 .orElse(PostgresqlStore.CONNECTIONS);
         return PostgresqlStore.connecting(location, () -> new Driver().connect(url, properties), connections);
+    }
+
+    private static Optional<String> searchPath(Properties properties) {
+        Matcher option = LAST_SEARCH_PATH.matcher(properties.getProperty("options", ""));
+        return Optional.ofNullable(properties.getProperty("currentSchema", option.matches() ? option.group(1) : null));
     }
 
     private static List<InetSocketAddress> hosts(StoreUri uri) {

@@ -36,7 +36,7 @@ BEGIN
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
   END IF;
   line := set_config('lock_timeout', '100ms', true) || set_config('enable_seqscan', 'off', true)
-    || set_config('plan_cache_mode', 'force_generic_plan', true);
+    || set_config('plan_cache_mode', 'force_generic_plan', true) || set_config('client_min_messages', 'warning', true);
   FOR s IN SELECT * FROM json_to_recordset(changes) AS (
     key bytea, epoch bigint, writer bigint, sequence bigint, now bigint, low bigint, high bigint, amount bigint,
     kind text, blank jsonb, expected jsonb, written jsonb, expiry bigint, absent bytea[], marks json, notice text)
@@ -84,7 +84,7 @@ BEGIN
       END IF;
       IF marked OR c.value NOT BETWEEN s.low AND s.high OR c.expires_at <= s.now
         OR NOT s.blank || c.attributes @> s.expected THEN
-        line := format('refused %s %s %s %s %s%s', c.value, translate(c.attributes::text, ':,{}" ', '=&'),
+        line := format('refused %s %s %s %s %s%s', c.value, translate(c.attributes::text, ':,{}" ;', '=&'),
           c.created_at, c.updated_at, c.expires_at, marks);
       END IF;
     END IF;

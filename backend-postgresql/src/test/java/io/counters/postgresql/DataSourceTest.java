@@ -12,8 +12,10 @@ import io.counters.spi.Deadline;
 import io.counters.spi.Mark;
 import io.counters.spi.Outcome;
 import io.counters.spi.Store;
+import io.counters.support.Causes;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -107,6 +109,17 @@ class DataSourceTest extends OnSchema {
     }
 
     @Test
+    void aPoolThatForcesBinaryResultsWorks() {
+        HikariDataSource pool = pool(1);
+        pool.setJdbcUrl(pool.getJdbcUrl() + "&prepareThreshold=-1");
+
+        assertThat(counters(closing(PostgresqlStore.using(pool)))
+                        .atomicLong("a")
+                        .increment())
+                .isEqualTo(1);
+    }
+
+    @Test
     void anExhaustedPoolDoesNotOutlastTheDeadline() throws SQLException {
         HikariDataSource pool = pool(1);
         Store store = closing(PostgresqlStore.using(pool));
@@ -117,6 +130,44 @@ class DataSourceTest extends OnSchema {
         taken.close();
 
         assertThat(counters(store).atomicLong("a").increment()).isEqualTo(1);
+    }
+
+    /** Spring's LazyConnectionDataSourceProxy is one. */
+    @Test
+    void aSourceThatBorrowsAtTheFirstUseDoesNotOutlastTheDeadline() throws SQLException {
+        HikariDataSource pool = pool(1);
+        closing(pool.getConnection());
+        Connection lazy = (Connection) Proxy.newProxyInstance(
+                Connection.class.getClassLoader(),
+                new Class<?>[] {Connection.class},
+                (proxy, method, arguments) ->
+                        method.getName().equals("close") ? null : method.invoke(pool.getConnection(), arguments));
+        Store store = closing(PostgresqlStore.using(lending(lazy)));
+
+        assertThatThrownBy(() -> store.create(blank("a"), Deadline.after(Duration.ofMillis(100))))
+                .isInstanceOf(StoreUnavailableException.class)
+                .hasMessageContaining("came in time");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aUrlThatTheDriverCannotReadIsRejectedWithoutItsPassword(boolean pooled) {
+        String url = "jdbc:postgresql://app:s3cret@127.0.0.1/shop";
+        HikariDataSource pool = pool(1);
+        pool.setDriverClassName("org.postgresql.Driver");
+        pool.setJdbcUrl(url);
+        DataSource bare = new PGSimpleDataSource() {
+            @Override
+            public Connection getConnection() throws SQLException {
+                return DriverManager.getConnection(url);
+            }
+        };
+        Store store = closing(PostgresqlStore.using(pooled ? pool : bare));
+
+        assertThatThrownBy(() -> store.read(Set.of("a"), patiently()))
+                .satisfies(thrown -> assertThat(Causes.of(thrown).map(Throwable::toString))
+                        .noneMatch(text -> text.contains("s3cret")))
+                .isInstanceOf(StoreRejectedException.class);
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.counters.postgresql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import io.counters.Counters;
@@ -19,10 +20,14 @@ import io.counters.spi.Store;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.postgresql.ds.PGSimpleDataSource;
@@ -96,8 +101,34 @@ class FailuresTest extends OnSchema {
         proxy.cutConnections();
     }
 
+    /** Closing a TLS socket waits for the server once more, for as long as the socket's timeout. */
     @Test
-    void aStandbyIsNeverReadAndNoWriteIsAcknowledgedWithoutASynchronousOne() {
+    void aSilentServerDoesNotOutlastTheDeadlineOverTls() throws Exception {
+        PostgresqlServer secure = closing(PostgresqlServer.builder().tls().start());
+        FaultyProxy proxy = closing(FaultyProxy.to(secure));
+        Store store = closing(open(secure.uri(proxy)));
+        proxy.holdRequests();
+        List<Future<Map<String, Cell>>> reads = Stream.generate(
+                        () -> inBackground(() -> store.read(Set.of("a"), patiently())))
+                .limit(4)
+                .toList();
+        await().until(() -> proxy.held() == reads.size());
+        proxy.heal();
+        for (Future<Map<String, Cell>> read : reads) {
+            read.get();
+        }
+        proxy.holdRequests();
+        Deadline tooLate = Deadline.after(Duration.ofMillis(5_900));
+
+        assertThatThrownBy(() -> store.read(Set.of("a"), Deadline.after(Duration.ofSeconds(3))))
+                .isInstanceOf(StoreUnavailableException.class);
+
+        assertThat(tooLate.hasPassed()).isFalse();
+        proxy.cutConnections();
+    }
+
+    @Test
+    void aStandbyIsNeverReadAndNoWriteIsAcknowledgedWithoutASynchronousOne() throws Exception {
         PostgresqlServer pair =
                 closing(PostgresqlServer.builder().synchronousStandby().start());
         String standby = "127.0.0.1:" + pair.ports().get(1);
@@ -109,8 +140,12 @@ class FailuresTest extends OnSchema {
         source.setUrl("jdbc:postgresql://" + standby + "/postgres?user=postgres");
         Store borrowing = closing(PostgresqlStore.using(source));
         Store own = closing(open("postgresql://postgres@" + standby + "?targetServerType=any"));
-        Store timed = closing(open(pair.uri() + "?options=-c%20statement_timeout=1000"));
-        Cell cell = timed.read(Set.of("default/long/-/a"), patiently()).get("default/long/-/a");
+        // The server's warning is the only sign that a wait for the standby was cancelled.
+        Store quiet = closing(open(pair.uri() + "?options=-c%20client_min_messages=error"));
+        source = new PGSimpleDataSource();
+        source.setUrl(pair.jdbcUrl() + "&options=-c%20client_min_messages=error");
+        Store quietBorrowing = closing(PostgresqlStore.using(source));
+        Cell cell = quiet.read(Set.of("default/long/-/a"), patiently()).get("default/long/-/a");
         for (Store store : List.of(borrowing, own)) {
             for (ThrowingCallable call : List.<ThrowingCallable>of(
                     () -> store.read(Set.of(cell.key()), patiently()),
@@ -125,13 +160,23 @@ class FailuresTest extends OnSchema {
 
         pair.cutReplication();
         Change change = add(cell, 1);
-        for (Change sent : List.of(change, change.asFence())) {
-            assertThatThrownBy(() -> timed.apply(sent, patiently())).isInstanceOf(OutcomeUnknownException.class);
-        }
+        assertUnknownIfCancelled(pair, () -> quiet.apply(change, patiently()));
+        assertUnknownIfCancelled(pair, () -> quietBorrowing.apply(change.asFence(), patiently()));
+        assertUnknownIfCancelled(pair, () -> quietBorrowing.create(blank("b"), patiently()));
         pair.kill(0);
         pair.promote();
 
         assertThat(counters.atomicLong("a").increment()).isEqualTo(2);
         assertThat(borrowing.read(Set.of(cell.key()), patiently())).hasSize(1);
+    }
+
+    private static void assertUnknownIfCancelled(PostgresqlServer pair, Callable<?> write) throws Exception {
+        Future<Throwable> failure = inBackground(() -> catchThrowable(write::call));
+        await().atMost(Duration.ofSeconds(60))
+                .until(() -> pair.sql(
+                                "SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'")
+                        .equals("t"));
+
+        assertThat(failure.get()).isInstanceOf(OutcomeUnknownException.class).hasMessageContaining("standby");
     }
 }

@@ -15,10 +15,15 @@ import io.counters.CounterStatus;
 import io.counters.Counters;
 import io.counters.ShardedCounter;
 import io.counters.ShardedCounterOptions;
+import io.counters.StoreRejectedException;
 import io.counters.StoreUnavailableException;
+import io.counters.core.DistributedCounters;
 import io.counters.spi.StoreTransaction;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -202,6 +207,57 @@ class JoinedTransactionTest extends OnSchema {
         connection.commit();
 
         assertThat(orders.sum()).isEqualTo(1);
+    }
+
+    @Test
+    void aSlowerClientCannotOpenAShardOfTheExpiredCounterThatATransactionReplaces() throws Exception {
+        ShardedCounterOptions hourly =
+                ShardedCounterOptions.defaults().withShards(16).withExpireAfterCreate(Duration.ofHours(1));
+        ShardedCounter slow = counters.shardedCounter("hourly", hourly);
+        slow.add(100, "a");
+        Counters fast = closing(DistributedCounters.builder()
+                .store(store())
+                .clock(Clock.offset(Clock.systemUTC(), Duration.ofMinutes(61)))
+                .noCleanUp()
+                .build());
+        Connection connection = begin(TRANSACTION_READ_COMMITTED);
+        fast.shardedCounter("hourly", hourly).addWithin(within(connection), 5);
+        Future<Boolean> opening = inBackground(() -> slow.add(1, "b"));
+        awaitLockWait(opening);
+        connection.commit();
+        opening.get();
+
+        slow.add(1, "b");
+
+        assertThat(slow.sum()).isEqualTo(6);
+    }
+
+    @Test
+    void aRollbackToASavepointTakesBackOnlyTheLaterAddAndItsKey() throws SQLException {
+        Connection connection = begin(TRANSACTION_READ_COMMITTED);
+        StoreTransaction transaction = within(connection);
+        orders.addWithin(transaction, 1, "a");
+        Savepoint savepoint = connection.setSavepoint();
+        orders.addWithin(transaction, 10, "b");
+        connection.rollback(savepoint);
+
+        assertThat(orders.addWithin(transaction, 1, "a")).isFalse();
+        assertThat(orders.addWithin(transaction, 100, "b")).isTrue();
+        connection.commit();
+        assertThat(orders.sum()).isEqualTo(101);
+    }
+
+    @Test
+    void aTransactionThatIsReadOnlyOrHasFailedIsNotWorthRunningAgain() throws SQLException {
+        orders.add(1);
+        Connection connection = begin(TRANSACTION_READ_COMMITTED);
+        connection.setReadOnly(true);
+
+        for (String cause : List.of("read-only transaction", "aborted")) {
+            assertThatThrownBy(() -> orders.addWithin(within(connection), 1))
+                    .isInstanceOf(StoreRejectedException.class)
+                    .hasMessageContaining(cause);
+        }
     }
 
     @Test

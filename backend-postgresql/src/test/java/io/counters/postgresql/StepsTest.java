@@ -249,6 +249,18 @@ class StepsTest extends OnSchema {
         assertThat(results.get(1).get()).isEqualTo(new Outcome.Applied(0));
     }
 
+    @Test
+    void anAttributeEditedByHandChangesNoOtherAnswer() throws SQLException {
+        Store store = store();
+        List<Cell> cells = create(store, 2);
+        sql("UPDATE counters_cells SET value = -1, attributes = '{\"note\": \"a;gone;\"}' WHERE key LIKE '%0'");
+
+        List<ItemResult<Outcome>> results = store.applyAll(
+                List.of(add(cells.get(0), 1), add(cells.get(1), 1).asFence()), patiently());
+
+        assertThat(results.get(1).get()).isEqualTo(new Outcome.Voided());
+    }
+
     private Store store(boolean borrowing) {
         return borrowing ? closing(PostgresqlStore.using(pool(1))) : store();
     }

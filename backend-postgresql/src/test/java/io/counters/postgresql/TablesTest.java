@@ -42,6 +42,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TablesTest extends OnSchema {
+    /** As after a dump of the tables alone. */
+    @Test
+    void aMissingProcedureBringsNoEmptyTablesThatHideTheRealOnes() throws SQLException {
+        counters().atomicLong("a").add(5);
+        sql("DROP PROCEDURE counters_apply_1; CREATE SCHEMA first" + name);
+        Counters counters = counters(closing(open(server.uri() + "?schema=first" + name + "," + name)));
+
+        assertThat(counters.atomicLong("a").add(1, "key")).isEqualTo(6);
+    }
+
     @Test
     void clientsThatStartAtOnceAllCreateTheTablesAndCount() throws Exception {
         CyclicBarrier start = new CyclicBarrier(8);

@@ -28,7 +28,7 @@ class UriTest extends OnSchema {
                 "postgres://USER:p%40ss%2Fw%3A%25+@HOST/DB%20+?target_session_attrs=any&keepalives=1&pgbouncer=true",
                 "postgresql://USER:p%40ss%2Fw%3A%25+@DEAD,HOST/DB%20+?channel_binding=prefer&sslmode=disable",
                 "postgresql:///?host=HOST&dbname=DB%20%2B&user=USER&password=p%40ss%2Fw%3A%25%2B",
-                "jdbc:postgresql://HOST/DB%20%2B?user=USER&password=p%40ss%2Fw%3A%25%2B&ApplicationName=shop&ssl=false",
+                "jdbc:postgresql://HOST/DB%20%2B?user=USER&password=p%40ss%2Fw%3A%25%2B&prepareThreshold=-1&ssl=false",
                 "JDBC:postgresql://DEAD,HOST/DB%20%2B?user=USER&password=p%40ss%2Fw%3A%25%2B&reWriteBatchedInserts=true"
             })
     void aPastedUriWorks(String pasted) throws SQLException {
@@ -51,6 +51,15 @@ class UriTest extends OnSchema {
         assertThat(closing(open("postgresql://app:secret@[::1]:6000,LocalHost/shop?schema=s"))
                         .location())
                 .isEqualTo("postgresql://[::1]:6000,localhost:5432/shop?user=app&schema=s");
+    }
+
+    /** Stores of one location share their cached sums. */
+    @ParameterizedTest
+    @ValueSource(strings = {"-csearch_path%3Ds", "-c search_path=t --search-path=s -c work_mem=1MB"})
+    void theLocationHasASearchPathThatIsAmongTheOptions(String options) {
+        assertThat(closing(open("postgresql://app@localhost:6000/shop?options=" + options))
+                        .location())
+                .endsWith("?user=app&schema=s");
     }
 
     @ParameterizedTest

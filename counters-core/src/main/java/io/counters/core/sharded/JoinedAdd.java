@@ -64,7 +64,10 @@ record JoinedAdd(
                 .filter(head -> head.status() == CounterStatus.AVAILABLE && !head.hasExpired(now));
     }
 
-    /** A new head replaces an expired one in the same commit. The old shards are sealed, and left to clean-up. */
+    /**
+     * A new head replaces an expired one in the same commit. The old shards are sealed, and left to clean-up. So are the
+     * absent ones, which a client with a slower clock could open until the commit, and go on adding to after it.
+     */
     private Cell liveHead() {
         NewCell blank = Head.blank(headKey(), options, now);
         Cell stored = transaction.readOrCreate(blank);
@@ -73,7 +76,7 @@ record JoinedAdd(
             return stored;
         }
         for (String key : old.shardKeys(engine.keys(), call.subject().name())) {
-            transaction.read(key).ifPresent(shard -> write(shard, 0, Shard.sealed(old.term() + 1)));
+            write(transaction.readOrCreate(Shard.blank(key, old, now)), 0, Shard.sealed(old.term() + 1));
         }
         return blank.withNewEpoch();
     }
