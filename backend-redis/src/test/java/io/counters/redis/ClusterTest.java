@@ -136,13 +136,15 @@ class ClusterTest {
     @Test
     void aNodeThatIsDownFailsOnlyItsOwnItemsUntilItsReplicaTakesOver() {
         try (RedisCluster cluster = RedisCluster.builder().replicas().start();
-                Store store = Fixtures.open(cluster.uri())) {
+                Store store = Fixtures.open(cluster.uri());
+                Store neverRedirected = Fixtures.open("redis://127.0.0.1:" + cluster.port())) {
             List<Cell> cells = createCells(store, prefix, 60);
             List<Cell> onFirst = cells.stream()
                     .filter(cell -> cluster.owner(slot(cell)) == 0)
                     .toList();
             List<Cell> others =
                     cells.stream().filter(cell -> !onFirst.contains(cell)).toList();
+            assertThat(value(neverRedirected, onFirst.get(0))).isZero();
             Cell unserved = others.get(0);
             int owner = cluster.owner(slot(unserved));
 
@@ -167,6 +169,7 @@ class ClusterTest {
                     .hasSameSizeAs(others);
             eventually().ignoreExceptions().until(() -> value(store, onFirst.get(0)) == 0);
             assertThat(addToAll(store, onFirst, soon())).containsOnly(applied(0));
+            eventually().ignoreExceptions().until(() -> value(neverRedirected, onFirst.get(0)) == 1);
 
             cluster.failOver(4);
             eventually().untilAsserted(() -> assertThat(cluster.primaries()).containsExactly(2, 3, 4));

@@ -135,6 +135,23 @@ class ConnectionTest {
     }
 
     @Test
+    void aReplyThatTricklesInDoesNotOutlastTheDeadline() {
+        try (RedisServer tls = RedisServer.builder().tls().start()) {
+            for (RedisServer redis : List.of(Fixtures.REDIS.get(), tls)) {
+                try (FaultyProxy proxy = FaultyProxy.to(redis);
+                        Store store = Fixtures.open(redis.uri(proxy))) {
+                    Cell cell = createCell(store);
+
+                    proxy.trickle(Duration.ofMillis(50));
+
+                    assertThatThrownBy(() -> store.read(Set.of(cell.key()), briefly()))
+                            .isInstanceOf(StoreUnavailableException.class);
+                }
+            }
+        }
+    }
+
+    @Test
     void aWatchResumesAfterItsConnectionIsCutAndClosingEndsEverything() {
         RedisServer redis = Fixtures.REDIS.get();
         Set<Thread> before = Thread.getAllStackTraces().keySet();

@@ -37,6 +37,7 @@ import redis.clients.jedis.RedisClusterClient;
 import redis.clients.jedis.RedisProtocol;
 import redis.clients.jedis.RedisSentinelClient;
 import redis.clients.jedis.UnifiedJedis;
+import redis.clients.jedis.providers.ManagedConnectionProvider;
 
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class OwnClientTest {
@@ -151,6 +152,18 @@ class OwnClientTest {
             for (Store store : List.of(onPlain, onClustered)) {
                 assertThatThrownBy(() -> createCell(store)).isInstanceOf(StoreRejectedException.class);
             }
+        }
+    }
+
+    @Test
+    void aClientWhoseConnectionsMayBeSharedOrLeadAnywhereIsRefused() {
+        try (RedisClient client = RedisClient.builder()
+                .hostAndPort(at(Fixtures.REDIS.get().port()))
+                .connectionProvider(new ManagedConnectionProvider())
+                .build()) {
+            assertThatThrownBy(() -> RedisStore.using(client))
+                    .isInstanceOf(IllegalArgumentException.class)
+                    .hasMessageContaining("one server, a Cluster or Sentinel");
         }
     }
 

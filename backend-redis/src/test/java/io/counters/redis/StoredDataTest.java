@@ -17,6 +17,7 @@ import io.counters.spi.ItemResult;
 import io.counters.spi.Mark;
 import io.counters.spi.Outcome;
 import io.counters.spi.ReclaimScope;
+import io.counters.spi.ScanListener;
 import io.counters.spi.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -150,6 +151,24 @@ class StoredDataTest {
         assertThat(Fixtures.reclaim(store, prefix, ReclaimScope.ALL, damaged::add))
                 .containsExactly(0L);
         assertThat(redis.command("KEYS", "*" + cells.get(1).key())).isEmpty();
+    }
+
+    @Test
+    void aCellThatIsRemovedDuringAStepDoesNotCountAsReclaimed() {
+        Cell cell = createCells(store, prefix, 1).get(0);
+        ScanListener removing = new ScanListener() {
+            @Override
+            public void damaged(DamagedRecord record) {
+                record.raise();
+            }
+
+            @Override
+            public void read(int records) {
+                store.remove(cell.key(), cell.epoch(), soon());
+            }
+        };
+
+        assertThat(Fixtures.reclaim(store, prefix, ReclaimScope.ALL, removing)).containsExactly(0L);
     }
 
     @Test

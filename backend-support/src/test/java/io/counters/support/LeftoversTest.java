@@ -40,6 +40,14 @@ class LeftoversTest {
         assertThat(Leftovers.remove(false, failingAfter(1), ample)).isFalse();
     }
 
+    @Test
+    void aFirstPageThatTimesOutIsAFailureSoThatTheNextAttemptGetsLonger() {
+        assertThatThrownBy(() -> Leftovers.remove(false, cursor -> {
+ throw outage;
+ }, Deadline.after(Duration.ZERO)))
+                .isSameAs(outage);
+    }
+
     private Reclaimed ofThreePages(Optional<String> cursor) {
         cursors.add(cursor);
         return new Reclaimed(

@@ -14,6 +14,7 @@ final class Faults {
     private boolean holdingRequests;
     private int held;
     private volatile Duration delay = Duration.ZERO;
+    private volatile Duration perByte = Duration.ZERO;
     private volatile boolean blackHole;
 
     synchronized void dropOneReplyIn(int n, long seed) {
@@ -82,6 +83,14 @@ final class Faults {
         return delay;
     }
 
+    void trickle(Duration perByte) {
+        this.perByte = perByte;
+    }
+
+    Duration perByte() {
+        return perByte;
+    }
+
     void blackHole() {
         blackHole = true;
     }
@@ -96,6 +105,7 @@ final class Faults {
         holdingReplies = false;
         holdingRequests = false;
         delay = Duration.ZERO;
+        perByte = Duration.ZERO;
         blackHole = false;
         notifyAll();
     }

@@ -89,6 +89,11 @@ public final class FaultyProxy implements AutoCloseable {
         faults.delay(perRoundTrip);
     }
 
+    /** Passes replies on a byte at a time, with this pause before each. */
+    public void trickle(Duration perByte) {
+        faults.trickle(perByte);
+    }
+
     /** Accepts connections and discards all traffic. Healing cuts the connections that lost some. */
     public void blackHole() {
         faults.blackHole();

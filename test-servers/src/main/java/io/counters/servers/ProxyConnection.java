@@ -110,12 +110,21 @@ final class ProxyConnection {
                     LockSupport.parkNanos(left);
                 }
                 faults.awaitReplyRelease();
-                client.getOutputStream().write(chunk.bytes());
+                writeToClient(chunk.bytes());
             }
         } catch (IOException | InterruptedException ended) {
             // The client has gone, and nobody is left to tell.
         }
         closeQuietly(client);
+    }
+
+    private void writeToClient(byte[] bytes) throws IOException, InterruptedException {
+        int sent = 0;
+        while (sent < bytes.length && !faults.perByte().isZero()) {
+            Thread.sleep(faults.perByte().toMillis());
+            client.getOutputStream().write(bytes[sent++]);
+        }
+        client.getOutputStream().write(bytes, sent, bytes.length - sent);
     }
 
     private boolean swallows() {
