@@ -32,10 +32,11 @@ public final class Leftovers {
             } while (cursor.isPresent() && Deadlines.fitsAnotherStep(deadline, began));
             return cursor.isEmpty();
         } catch (CountersException e) {
-            if (written || deadline.hasPassed()) {
-                return false;
+            // Also at a timeout: callers repeat a false for ever, and only a failure makes their attempts longer.
+            if (!written) {
+                throw e;
             }
-            throw e;
+            return false;
         }
     }
 }
