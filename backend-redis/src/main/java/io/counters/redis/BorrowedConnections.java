@@ -11,6 +11,8 @@ import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.exceptions.JedisException;
 import redis.clients.jedis.providers.ClusterConnectionProvider;
 import redis.clients.jedis.providers.ConnectionProvider;
+import redis.clients.jedis.providers.PooledConnectionProvider;
+import redis.clients.jedis.providers.SentineledConnectionProvider;
 
 /**
  * Takes connections from the pools of the application's client. The client's own methods would not do: they send a
@@ -32,14 +34,14 @@ final class BorrowedConnections implements Connections {
         } catch (ReflectiveOperationException e) {
             throw new IllegalArgumentException("This version of Jedis cannot lend its connections; use a URI", e);
         }
-        if (!(found instanceof ConnectionProvider pools)) {
-            throw new IllegalArgumentException("A Jedis client on one connection cannot be shared; give a pooled one");
+        // The others lend one connection to all, or each time one to any of several servers with different data.
+        if (!(found instanceof PooledConnectionProvider
+                || found instanceof ClusterConnectionProvider
+                || found instanceof SentineledConnectionProvider)) {
+            throw new IllegalArgumentException(
+                    "The Jedis client must have Jedis's own pool for one server, a Cluster or Sentinel; or use a URI");
         }
-        provider = pools;
-    }
-
-    boolean isCluster() {
-        return provider instanceof ClusterConnectionProvider;
+        provider = (ConnectionProvider) found;
     }
 
     /** Returns the nodes that the client knows. A Cluster's client forgets them when it is closed. */
@@ -51,7 +53,7 @@ final class BorrowedConnections implements Connections {
 
     @Override
     public Connection take(HostAndPort node, Deadline deadline) {
-        if (!isCluster() && !node.equals(ONLY_NODE)) {
+        if (!(provider instanceof ClusterConnectionProvider) && !node.equals(ONLY_NODE)) {
             throw new StoreRejectedException("the server is a node of a Cluster; give the store a Cluster's client");
         }
         // A client also closes a pool in order to replace it, so one closed pool proves nothing.

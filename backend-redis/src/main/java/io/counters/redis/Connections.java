@@ -10,8 +10,8 @@ interface Connections {
     /** Returns a connection. It can block past the deadline, as on a name server or the application's pool. */
     Connection take(HostAndPort node, Deadline deadline);
 
-    /** Returns a connection if that is certain to take no time. */
-    default Optional<Connection> takeAtOnce(HostAndPort node) {
+    /** Returns a connection if that is certain to take no time. It waits for no reply past the deadline. */
+    default Optional<Connection> takeAtOnce(HostAndPort node, Deadline deadline) {
         return Optional.empty();
     }
 

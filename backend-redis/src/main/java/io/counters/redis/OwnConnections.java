@@ -5,7 +5,9 @@ import io.counters.spi.Deadline;
 import io.counters.support.Deadlines;
 import io.counters.support.StoreFailures;
 import io.counters.support.TlsOptions;
+import java.io.FilterInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -21,6 +23,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
+import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Protocol.Command;
@@ -46,7 +49,14 @@ final class OwnConnections implements Connections {
     }
 
     @Override
-    public Optional<Connection> takeAtOnce(HostAndPort node) {
+    public Optional<Connection> takeAtOnce(HostAndPort node, Deadline deadline) {
+        return takeIdle(node).map(connection -> {
+            connection.socket.deadline = deadline;
+            return connection;
+        });
+    }
+
+    private Optional<Pooled> takeIdle(HostAndPort node) {
         Deque<Pooled> waiting = idleAt(node);
         for (Pooled oldest = waiting.peekLast();
                 oldest != null && System.nanoTime() - oldest.idleSince > LONGEST_IDLE;
@@ -60,11 +70,11 @@ final class OwnConnections implements Connections {
 
     @Override
     public Connection take(HostAndPort node, Deadline deadline) {
-        return takeAtOnce(node).orElseGet(() -> connect(node, deadline));
+        return takeIdle(node).orElseGet(() -> connect(node, deadline));
     }
 
-    private Connection connect(HostAndPort node, Deadline deadline) {
-        Socket socket = new Socket();
+    private Pooled connect(HostAndPort node, Deadline deadline) {
+        TimedSocket socket = new TimedSocket();
         sockets.add(socket);
         try {
             if (closed) {
@@ -141,12 +151,31 @@ final class OwnConnections implements Connections {
         }
     }
 
+    /** A socket's timeout starts anew with each read, so a reply that comes in pieces could take any time. */
+    private static final class TimedSocket extends Socket {
+        private volatile @Nullable Deadline deadline;
+
+        @Override
+        public InputStream getInputStream() throws IOException {
+            return new FilterInputStream(super.getInputStream()) {
+                @Override
+                public int read(byte[] bytes, int offset, int length) throws IOException {
+                    Deadline end = deadline;
+                    if (end != null) {
+                        setSoTimeout(Deadlines.timeoutMillis(end));
+                    }
+                    return in.read(bytes, offset, length);
+                }
+            };
+        }
+    }
+
     private final class Pooled extends Connection {
         private final HostAndPort node;
-        private final Socket socket;
+        private final TimedSocket socket;
         private volatile long idleSince;
 
-        Pooled(HostAndPort node, Socket socket, Socket carrier) {
+        Pooled(HostAndPort node, TimedSocket socket, Socket carrier) {
             super(() -> carrier);
             this.node = node;
             this.socket = socket;
@@ -157,6 +186,7 @@ final class OwnConnections implements Connections {
             if (isBroken()) {
                 end(socket);
             } else {
+                socket.deadline = null;
                 idleSince = System.nanoTime();
                 idleAt(node).addFirst(this);
             }

@@ -68,7 +68,7 @@ public final class RedisStore extends AbstractBatchStore {
      * them, {@link #using(UnifiedJedis, String, String) name the database}.
      *
      * @param prefix starts every key: 1 to 200 letters, digits or any of {@code _ . : / @ -}
-     * @throws IllegalArgumentException if the prefix is not as described, or the client has no pool or is closed
+     * @throws IllegalArgumentException if the prefix is not as described, or the client is closed or of another kind
      */
     public static Store using(UnifiedJedis client, String prefix) {
         return using(client, prefix, ClientNames.of(client));

@@ -55,7 +55,7 @@ final class Router {
         if (byNode.size() == 1 && requests.stream().mapToInt(Request::size).sum() <= SOCKET_BUFFER) {
             // Nothing but the wait for a reply can block, so this thread can do it all.
             HostAndPort node = byNode.keySet().iterator().next();
-            Optional<Connection> idle = connections.takeAtOnce(node);
+            Optional<Connection> idle = connections.takeAtOnce(node, deadline);
             if (idle.isPresent()) {
                 deliver(node, idle::get, requests, deadline);
                 return;
@@ -77,6 +77,7 @@ final class Router {
         List<Request> again = new ArrayList<>();
         try (Connection connection = source.get()) {
             settings.check(node, connection, deadline);
+            topology.meet(node, connection, deadline);
             int timeout = connection.getSoTimeout();
             try {
                 exchange(node, connection, requests, again, deadline);

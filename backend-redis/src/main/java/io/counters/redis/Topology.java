@@ -10,21 +10,28 @@ import io.counters.support.StoreFailures;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
+import redis.clients.jedis.BuilderFactory;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Protocol.Command;
+import redis.clients.jedis.exceptions.JedisDataException;
 
 /**
- * Knows the primary of each group of keys. A lone host is that for all, until it redirects a request as a Cluster's node
- * does. Look-ups run in the background, and only the first is waited for. Thread-safe.
+ * Knows the primary of each group of keys. A lone host is that for all, until it turns out to be a Cluster's node.
+ * Look-ups run in the background, and only the first is waited for. Thread-safe.
  */
 final class Topology {
     private static final Duration PATIENCE = Duration.ofSeconds(3);
@@ -40,6 +47,8 @@ final class Topology {
     private CompletableFuture<?> lookUp = CompletableFuture.completedFuture(null);
     private boolean changes;
     private volatile boolean known;
+    private volatile boolean met;
+    private volatile boolean sentinelsAgree;
     private volatile Deadline trustedUntil = Deadline.after(Duration.ZERO);
 
     /** {@code connections} lead to the seeds, which are Sentinels if they know the primary by a name. */
@@ -51,6 +60,7 @@ final class Topology {
         contacts = new ArrayList<>(seeds);
         changes = seeds.size() > 1 || sentinelName.isPresent();
         known = !changes;
+        met = changes || seeds.contains(BorrowedConnections.ONLY_NODE);
         IntStream.range(0, Layout.GROUPS).forEach(group -> owners.set(group, seeds.get(0)));
     }
 
@@ -67,6 +77,23 @@ final class Topology {
         }
     }
 
+    /** Asks a lone host once for the rest of its Cluster, since it redirects nothing while it has the keys in use. */
+    void meet(HostAndPort node, Connection connection, Deadline deadline) {
+        if (met) {
+            return;
+        }
+        try {
+            // Unlike CLUSTER, this needs no right.
+            Object hello = Replies.ask(connection, deadline, Command.HELLO);
+            if ("cluster".equals(BuilderFactory.ENCODED_OBJECT_MAP.build(hello).get("mode"))) {
+                askCluster(connection, node, deadline);
+            }
+        } catch (JedisDataException ignored) {
+            // A redirection will tell.
+        }
+        met = true;
+    }
+
     HostAndPort owner(int group) {
         return owners.get(group);
     }
@@ -78,10 +105,10 @@ final class Topology {
         var unused = lookUp();
     }
 
-    /** Asks whether a node has been replaced: not the node itself, and not whoever was asked last, who may be cut off. */
+    /** Asks whether a node has been replaced: not the node itself, and not a lone witness, who may be cut off. */
     synchronized void suspect(HostAndPort node) {
         if (changes && lookUp.isDone()) {
-            Collections.rotate(contacts, -1);
+            Collections.rotate(contacts, sentinelsAgree ? 0 : -1);
             askLast(node);
             var unused = lookUp();
         }
@@ -113,41 +140,51 @@ final class Topology {
 
     private void ask(List<HostAndPort> inTurn) {
         List<CountersException> failures = new ArrayList<>();
-        for (HostAndPort contact : inTurn) {
+        List<HostAndPort> votes = new ArrayList<>();
+        boolean majority = false;
+        for (int i = 0; i < inTurn.size() && !majority; i++) {
+            HostAndPort contact = inTurn.get(i);
             try (Connection connection = connections.take(contact, Deadline.after(PATIENCE))) {
-                if (sentinelName.isPresent()) {
-                    askSentinel(connection, contact, sentinelName.get());
-                } else {
-                    askCluster(connection, contact);
+                if (sentinelName.isEmpty()) {
+                    askCluster(connection, contact, Deadline.after(PATIENCE));
+                    known = true;
+                    return;
                 }
-                known = true;
-                return;
+                HostAndPort named = askSentinel(connection, contact, sentinelName.get());
+                votes.add(named);
+                majority = 2 * Collections.frequency(votes, named) > inTurn.size();
             } catch (RuntimeException e) {
                 failures.add(Failures.ofConnection(e, contact, false));
                 askLast(contact);
             }
         }
-        throw failures.stream()
-                .filter(StoreUnavailableException.class::isInstance)
-                .findFirst()
-                .orElse(failures.get(0));
+        // One Sentinel that has missed a failover would lead back to the old primary, which has no later receipt.
+        HostAndPort primary = votes.stream()
+                .max(Comparator.comparingInt(named -> Collections.frequency(votes, named)))
+                .orElseThrow(() -> failures.stream()
+                        .filter(StoreUnavailableException.class::isInstance)
+                        .findFirst()
+                        .orElse(failures.get(0)));
+        IntStream.range(0, Layout.GROUPS).forEach(group -> owners.set(group, primary));
+        sentinelsAgree = majority;
+        known = true;
     }
 
-    private void askSentinel(Connection connection, HostAndPort contact, String name) {
+    private static HostAndPort askSentinel(Connection connection, HostAndPort contact, String name) {
         Object reply =
                 Replies.ask(connection, Deadline.after(PATIENCE), Command.SENTINEL, "GET-MASTER-ADDR-BY-NAME", name);
         if (reply == null) {
             throw new StoreRejectedException("the Sentinel at " + contact + " knows no primary named "
                     + Damage.quoted(name) + "; check the option sentinel");
         }
-        HostAndPort primary = address(reply);
-        IntStream.range(0, Layout.GROUPS).forEach(group -> owners.set(group, primary));
+        return address(reply);
     }
 
     /** Each range of slots comes as its first, its last, its primary and its replicas. */
-    private void askCluster(Connection connection, HostAndPort contact) {
-        List<HostAndPort> nodes = new ArrayList<>(seeds);
-        for (Object each : Replies.list(Replies.ask(connection, Deadline.after(PATIENCE), Command.CLUSTER, "SLOTS"))) {
+    private void askCluster(Connection connection, HostAndPort contact, Deadline deadline) {
+        Set<HostAndPort> nodes = new LinkedHashSet<>();
+        Map<Integer, HostAndPort> primaries = new HashMap<>();
+        for (Object each : Replies.list(Replies.ask(connection, deadline, Command.CLUSTER, "SLOTS"))) {
             List<?> range = Replies.list(each);
             List<HostAndPort> holders = range.stream()
                     .skip(2)
@@ -157,11 +194,17 @@ final class Topology {
             IntStream.range(0, Layout.GROUPS)
                     .filter(group -> Layout.slot(group) >= Replies.number(range.get(0))
                             && Layout.slot(group) <= Replies.number(range.get(1)))
-                    .forEach(group -> owners.set(group, holders.get(0)));
+                    .forEach(group -> primaries.put(group, holders.get(0)));
         }
         synchronized (this) {
-            contacts.retainAll(nodes);
-            nodes.stream().filter(node -> !contacts.contains(node)).forEachOrdered(contacts::add);
+            // A Cluster of one node stays where the URI has it, which may be behind a forwarded port.
+            changes |= nodes.size() > 1;
+            if (changes) {
+                primaries.forEach(owners::set);
+                nodes.addAll(seeds);
+                contacts.retainAll(nodes);
+                nodes.stream().filter(node -> !contacts.contains(node)).forEachOrdered(contacts::add);
+            }
         }
     }
 

@@ -37,11 +37,14 @@ local function readCell(receiptField, expectedEpoch)
 end
 
 -- Nothing is rolled back, so only the first command may fail. The others' keys have been read, which checks their type.
+-- Returns the first command's reply.
 local function write(commands)
   for i = 2, #commands do
     if not redis.acl_check_cmd(unpack(commands[i])) then error({err = 'NOPERM the user may not run ' .. commands[i][1]}) end
   end
-  for i = 1, #commands do redis.call(unpack(commands[i])) end
+  local first = redis.call(unpack(commands[1]))
+  for i = 2, #commands do redis.call(unpack(commands[i])) end
   -- Only a hint, which a user with no right to the channel goes without.
   redis.pcall('SPUBLISH', KEYS[1], '')
+  return first
 end

@@ -3,5 +3,4 @@
 local cell = readCell()
 if cell and cell[1] ~= ARGV[2] then return 0 end
 local marks = redis.call('ZCARD', KEYS[2])
-write({{'ZREM', KEYS[3], ARGV[1]}, {'UNLINK', KEYS[1], KEYS[2]}})
-return marks + 1
+return marks + write({{'ZREM', KEYS[3], ARGV[1]}, {'UNLINK', KEYS[1], KEYS[2]}})
