@@ -141,6 +141,8 @@ class ConnectionTest {
                 try (FaultyProxy proxy = FaultyProxy.to(redis);
                         Store store = Fixtures.open(redis.uri(proxy))) {
                     Cell cell = createCell(store);
+                    // This loads the script, so that the slow reply is the answer itself.
+                    assertThat(value(store, cell)).isZero();
 
                     proxy.trickle(Duration.ofMillis(50));
 
