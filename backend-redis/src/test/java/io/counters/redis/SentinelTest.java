@@ -68,7 +68,9 @@ class SentinelTest {
 
                     // A lost connection has the Sentinels asked again.
                     current.command("CLIENT", "KILL", "TYPE", "normal");
-                    eventually().ignoreExceptions().until(() -> store.read(Set.of("any"), soon()).isEmpty());
+                    eventually()
+                            .ignoreExceptions()
+                            .until(() -> store.read(Set.of("any"), soon()).isEmpty());
 
                     for (int read = 0; read < 100; read++) {
                         assertThat(store.read(Set.of(cell.key()), soon())).containsValue(cell);

@@ -42,9 +42,12 @@ class LeftoversTest {
 
     @Test
     void aFirstPageThatTimesOutIsAFailureSoThatTheNextAttemptGetsLonger() {
-        assertThatThrownBy(() -> Leftovers.remove(false, cursor -> {
- throw outage;
- }, Deadline.after(Duration.ZERO)))
+        assertThatThrownBy(() -> Leftovers.remove(
+                        false,
+                        cursor -> {
+                            throw outage;
+                        },
+                        Deadline.after(Duration.ZERO)))
                 .isSameAs(outage);
     }
 
