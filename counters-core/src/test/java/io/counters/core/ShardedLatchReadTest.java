@@ -38,4 +38,29 @@ class ShardedLatchReadTest {
             assertThatThrownBy(() -> latch.failedTasks().toList()).isInstanceOf(LatchNotFoundException.class);
         }
     }
+
+    @Test
+    void anAbortThatIsWrittenSucceedsThoughADeletionFollowsAtOnce() {
+        AtomicReference<Runnable> afterAbort = new AtomicReference<>();
+        Store store = Intercepted.store((method, request) -> {
+            Object answer = request.call();
+            boolean aborted = method.equals("read") && answer.toString().contains("given up");
+            Runnable deletion = aborted ? afterAbort.getAndSet(null) : null;
+            if (deletion == null) {
+                return answer;
+            }
+            deletion.run();
+            return request.call();
+        });
+        try (Counters counters =
+                DistributedCounters.builder().store(store).noCleanUp().build()) {
+            DistributedCountDownLatch latch = counters.createCountDownLatch(
+                    "job", 1, LatchOptions.defaults().withShards(2));
+            afterAbort.set(() -> counters.admin().deleteLatch("job"));
+
+            latch.abort("given up");
+
+            assertThatThrownBy(latch::getCount).isInstanceOf(LatchNotFoundException.class);
+        }
+    }
 }

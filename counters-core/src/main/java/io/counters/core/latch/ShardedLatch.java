@@ -3,6 +3,7 @@ package io.counters.core.latch;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import io.counters.LatchNotFoundException;
 import io.counters.core.call.Call;
 import io.counters.core.call.Calls;
 import io.counters.core.latch.ShardGate.Pass;
@@ -224,7 +225,12 @@ record ShardedLatch(Engine engine, Subject subject, Cell head, Definition defini
                 return before;
             }
             engine.calls().join(call, engine.queues().submit(call, head.key(), mark));
-            return cells().read(call);
+            try {
+                return cells().read(call);
+            } catch (LatchNotFoundException endedSince) {
+                // The abort is written and waiters may have seen it, so its caller must not hear that nothing changed.
+                return before;
+            }
         });
     }
 
