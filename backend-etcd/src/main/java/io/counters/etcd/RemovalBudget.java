@@ -81,11 +81,11 @@ final class RemovalBudget {
         }
     }
 
-    /** Grants half of the room, because the sizes here are estimates and others write too. */
+    /** Grants a quarter of the room: the sizes here are estimates, a busy etcd reports its own late, and others write. */
     private synchronized void measured(Optional<MetricsPage.Usage> usage, long wanted) {
         // A negative quota is none.
         long share = usage.filter(found -> found.quota() > 0)
-                .map(found -> (found.quota() / 100 * LIMIT_PERCENT - found.bytesInUse()) / 2)
+                .map(found -> (found.quota() / 100 * LIMIT_PERCENT - found.bytesInUse()) / 4)
                 .orElse(Long.MAX_VALUE);
         noMoreRoom = share < wanted;
         grant(Math.max(share, Math.min(credit, TRICKLE_BYTES)), noMoreRoom ? TRICKLE_PERIOD : MEASUREMENT_LIFE);
