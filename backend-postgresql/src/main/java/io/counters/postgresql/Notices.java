@@ -6,17 +6,13 @@ import io.counters.support.Watchers;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.Set;
 import org.postgresql.PGConnection;
 import org.postgresql.PGNotification;
 
 /** Which changes are announced, and the connection that hears of them. */
 final class Notices implements Watchers.Feed {
-    /** Takes an array of payloads. */
+    /** Takes an array of payloads. Transactions that notify commit one at a time. */
     static final String SEND = "SELECT count(pg_notify('counters', n)) FROM unnest(?::text[]) n";
-
-    /** Nobody waits on these kinds of cell, and transactions that notify commit one at a time. */
-    private static final Set<String> SILENT_KINDS = Set.of("long", "sequence", "sharded", "shard", "clean-up");
 
     private static final Duration CHECK_INTERVAL = Duration.ofSeconds(5);
     private static final int INTERRUPT_CHECK_MILLIS = 200;
@@ -30,10 +26,7 @@ final class Notices implements Watchers.Feed {
 
     /** Returns the payload that announces a change of this cell, if any does. Any role may listen, so it is a hash. */
     static Optional<String> of(String key) {
-        String[] parts = key.split("/", 3);
-        return parts.length == 3 && SILENT_KINDS.contains(parts[1])
-                ? Optional.empty()
-                : Optional.of(Integer.toString(key.hashCode()));
+        return Watchers.isAnnounced(key) ? Optional.of(Integer.toString(key.hashCode())) : Optional.empty();
     }
 
     /** Behind a pooler nothing can be heard. The feed then only signals, each time that it is started again. */

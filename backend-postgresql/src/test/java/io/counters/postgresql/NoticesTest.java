@@ -27,6 +27,11 @@ class NoticesTest extends OnSchema {
         counters.shardedCounter("a").add(1);
         counters.idSequence("a", 10).next();
         counters.admin().deleteShardedCounter("a").join();
+        Store store = store();
+        Cell ofNewKind = store.create(blank("n/new-kind/-/a"), patiently());
+        store.apply(add(ofNewKind, 1), patiently());
+        store.remove(ofNewKind.key(), ofNewKind.epoch(), patiently());
+        assertThat(store.watch(ofNewKind.key(), () -> {})).isEmpty();
         sql("NOTIFY counters, 'last'");
 
         assertThat(listener.unwrap(PGConnection.class).getNotifications(60_000))

@@ -11,6 +11,7 @@ import io.counters.spi.Outcome;
 import io.counters.spi.Snapshot;
 import io.counters.spi.StoredFormat;
 import io.counters.support.Damage;
+import io.counters.support.Watchers;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.time.Instant;
@@ -153,19 +154,19 @@ record Layout(String prefix) {
     }
 
     Request countMarks(String key) {
-        return new Request(Script.COMMAND, false, group(key), List.of(marksKey(key)), List.of("ZCARD"));
+        return new Request(Script.COMMAND.silent, false, group(key), List.of(marksKey(key)), List.of("ZCARD"));
     }
 
     /** Takes the marks as they are stored, so that one which has been written anew stays. */
     Request removeMarks(String key, List<byte[]> stored) {
         List<Object> arguments = new ArrayList<>(List.of("ZREM"));
         arguments.addAll(stored);
-        return new Request(Script.COMMAND, true, group(key), List.of(marksKey(key)), arguments);
+        return new Request(Script.COMMAND.silent, true, group(key), List.of(marksKey(key)), arguments);
     }
 
     Request listCells(int group, byte[] from, byte[] below, int most) {
         List<?> arguments = List.of("ZRANGE", bound('[', from), bound('(', below), "BYLEX", "LIMIT", 0, most);
-        return new Request(Script.COMMAND, false, group, List.of(indexKey(group)), arguments);
+        return new Request(Script.COMMAND.silent, false, group, List.of(indexKey(group)), arguments);
     }
 
     /** A script is given only the keys that it needs: while a slot moves, all of them must be on one node. */
@@ -174,7 +175,9 @@ record Layout(String prefix) {
         List<String> names = keys == 1
                 ? List.of(cellKey(key))
                 : List.of(cellKey(key), marksKey(key), indexKey(group)).subList(0, keys);
-        return new Request(script, script != Script.READ, group, names, arguments);
+        boolean writes = script != Script.READ;
+        Script.Text text = writes && Watchers.isAnnounced(key) ? script.announcing : script.silent;
+        return new Request(text, writes, group, names, arguments);
     }
 
     Outcome outcome(String key, @Nullable Object reply) {

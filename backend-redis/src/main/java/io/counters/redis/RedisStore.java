@@ -158,7 +158,9 @@ public final class RedisStore extends AbstractBatchStore {
 
     @Override
     public Optional<Subscription> watch(String key, Runnable onChange) {
-        return subscriptions.areForbidden() ? Optional.empty() : Optional.of(watchers.watch(key, onChange));
+        return Watchers.isAnnounced(key) && !subscriptions.areForbidden()
+                ? Optional.of(watchers.watch(key, onChange))
+                : Optional.empty();
     }
 
     @Override

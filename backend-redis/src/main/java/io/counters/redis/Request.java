@@ -23,7 +23,7 @@ final class Request {
     private static final int MOST_SENDS = 6;
 
     final int group;
-    private final Script script;
+    private final Script.Text script;
     private final boolean writes;
     private final String key;
     private final byte[][] words;
@@ -40,14 +40,14 @@ final class Request {
     private @Nullable CountersException failure;
 
     /** An argument is a {@code byte[]}, or else stands for its text. */
-    Request(Script script, boolean writes, int group, List<String> keys, List<?> arguments) {
+    Request(Script.Text script, boolean writes, int group, List<String> keys, List<?> arguments) {
         this.script = script;
         this.writes = writes;
         this.group = group;
         this.key = keys.get(0);
         words = new byte[2 + keys.size() + arguments.size()][];
         int next = 0;
-        for (List<?> part : List.of(List.of(script.digest, keys.size()), keys, arguments)) {
+        for (List<?> part : List.of(List.of(script.digest(), keys.size()), keys, arguments)) {
             for (Object word : part) {
                 words[next++] = bytes(word);
             }
@@ -60,7 +60,7 @@ final class Request {
 
     /** Returns about how many bytes it takes to send. */
     synchronized int size() {
-        int size = withSource ? script.source.length() : 0;
+        int size = withSource ? script.source().length() : 0;
         for (byte[] word : words) {
             size += word.length + 8;
         }
@@ -86,7 +86,7 @@ final class Request {
             connection.sendCommand(Command.ASKING);
         }
         if (withSource) {
-            words[0] = bytes(script.source);
+            words[0] = bytes(script.source());
         }
         connection.sendCommand(withSource ? Command.EVAL : Command.EVALSHA, words);
     }

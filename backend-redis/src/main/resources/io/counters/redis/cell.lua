@@ -45,6 +45,6 @@ local function write(commands)
   local first = redis.call(unpack(commands[1]))
   for i = 2, #commands do redis.call(unpack(commands[i])) end
   -- Only a hint, which a user with no right to the channel goes without.
-  redis.pcall('SPUBLISH', KEYS[1], '')
+  if announces then redis.pcall('SPUBLISH', KEYS[1], '') end
   return first
 end

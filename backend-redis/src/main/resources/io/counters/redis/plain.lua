@@ -14,7 +14,7 @@ if #ARGV == 7 then
     if seen and #seen == 16 and #sequence == 16 and seen < sequence and low + 0 <= value + 0 and value + 0 <= high + 0 then
       redis.call('HSET', KEYS[1], field, sequence .. ':' .. value, 'value', string.format('%.0f', value + amount),
         'updated', updated < time and time or updated)
-      redis.pcall('SPUBLISH', KEYS[1], '')
+      if announces then redis.pcall('SPUBLISH', KEYS[1], '') end
       return value
     end
   end

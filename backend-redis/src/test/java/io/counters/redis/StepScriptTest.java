@@ -14,6 +14,7 @@ import io.counters.spi.Change;
 import io.counters.spi.Condition;
 import io.counters.spi.Effect;
 import io.counters.spi.Mark;
+import io.counters.spi.Outcome;
 import io.counters.spi.Receipt;
 import io.counters.spi.Receipts;
 import io.counters.spi.Snapshot;
@@ -36,6 +37,27 @@ class StepScriptTest {
     private final Random random = new Random(1);
     private final Map<String, Mark> marks = new HashMap<>();
     private CellRecord model;
+
+    @ParameterizedTest
+    @EnumSource
+    void onlyChangesThatCanBeWatchedArePublished(Kind kind) {
+        try (Store store = Fixtures.open(kind.server().uri())) {
+            assertThat(publishedInALife(kind, store, "n/new-kind/-/")).isZero();
+            assertThat(store.watch("n/new-kind/-/a", () -> {})).isEmpty();
+            assertThat(publishedInALife(kind, store, "n/latch/-/")).isEqualTo(5);
+        }
+    }
+
+    /** The third add is the first that the short script takes. */
+    private static long publishedInALife(Kind kind, Store store, String prefix) {
+        long before = Fixtures.statistic(kind.server(), 0, "cmdstat_spublish:calls=");
+        Cell cell = store.create(Fixtures.newCell(prefix + Fixtures.unique()), soon());
+        for (int i = 0; i < 3; i++) {
+            assertThat(store.apply(Fixtures.add(cell), soon())).isEqualTo(new Outcome.Applied(i));
+        }
+        store.remove(cell.key(), cell.epoch(), soon());
+        return Fixtures.statistic(kind.server(), 0, "cmdstat_spublish:calls=") - before;
+    }
 
     @ParameterizedTest
     @EnumSource

@@ -21,6 +21,7 @@ import org.slf4j.LoggerFactory;
 public final class Watchers {
     private static final Logger LOG = LoggerFactory.getLogger(Watchers.class);
     private static final long RESTART_MILLIS = 200;
+    private static final Set<String> LATCH_KINDS = Set.of("latch", "latch-shard", "xdc-latch", "xdc-part");
 
     /** The store's side. */
     @FunctionalInterface
@@ -45,6 +46,16 @@ public final class Watchers {
         this.feed = feed;
         this.thread = new ThreadPoolExecutor(
                 0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), new DaemonThreads(threadName));
+    }
+
+    /**
+     * Returns whether a store whose writers pay to announce a change should do so for this key. Of its own keys,
+     * {@code NAMESPACE/KIND/PART/NAME}, the library watches only those of latches. A key of any other shape is
+     * announced. For a key that is not, {@link io.counters.spi.Store#watch} returns empty.
+     */
+    public static boolean isAnnounced(String key) {
+        String[] fields = key.split("/", 4);
+        return fields.length < 4 || LATCH_KINDS.contains(fields[1]);
     }
 
     /** Does what {@link io.counters.spi.Store#watch} asks, with a first signal at once. Once closed, it does nothing. */

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.counters.Subscription;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -36,6 +37,15 @@ class WatchersTest {
     @AfterEach
     void close() {
         watchers.close(disconnects::release);
+    }
+
+    @Test
+    void ofTheLibrarysKeysOnlyThoseOfLatchesAreAnnounced() {
+        assertThat(List.of("n/latch/site/a", "n/latch-shard/1.0/a", "n/xdc-latch/-/a/b", "n/xdc-part/1.up.site/"))
+                .allMatch(Watchers::isAnnounced);
+        assertThat(List.of("n/long/-/a", "n/new-kind/-/", "latch/shard/latch/latch/a"))
+                .noneMatch(Watchers::isAnnounced);
+        assertThat(List.of("", "a", "n/a", "n/long/a")).allMatch(Watchers::isAnnounced);
     }
 
     @Test
