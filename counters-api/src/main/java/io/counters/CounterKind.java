@@ -9,5 +9,9 @@ public enum CounterKind {
     /** An {@link IdSequence}. */
     ID_SEQUENCE,
     /** A {@link DistributedCountDownLatch} or a {@link DistributedCountUpDownLatch}. */
-    LATCH
+    LATCH,
+    /** A {@link Stock}. */
+    STOCK,
+    /** A {@link Quota}. */
+    QUOTA
 }

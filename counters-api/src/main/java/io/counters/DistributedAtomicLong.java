@@ -1,5 +1,6 @@
 package io.counters;
 
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 
@@ -53,6 +54,21 @@ public interface DistributedAtomicLong {
 
     /** As {@link #add(long, String)}, but returns empty where that is out of range. */
     OptionalLong tryAdd(long delta, String idempotencyKey);
+
+    /**
+     * As {@link #add(long, String)}, and tells a repeat from the first time. At most one call with a key is told that it
+     * was the first; none is, if that one ended in an {@link OutcomeUnknownException} or its process died.
+     */
+    AddResult addOnce(long delta, String idempotencyKey);
+
+    /** As {@link #addOnce}, but returns empty where that is out of range. */
+    Optional<AddResult> tryAddOnce(long delta, String idempotencyKey);
+
+    /**
+     * Returns the add that was counted under this key, if it is still remembered. It writes nothing. Empty does not rule
+     * out an add that is still on its way, so settle an {@link OutcomeUnknownException} by repeating the add.
+     */
+    Optional<RecordedAdd> lookUp(String idempotencyKey);
 
     /** Sets the value if it equals {@code expected}, and returns whether it did. */
     boolean compareAndSet(long expected, long value);

@@ -10,8 +10,16 @@ final class Durations {
     private Durations() {}
 
     static Duration checked(String setting, Duration duration) {
-        if (duration.compareTo(SHORTEST) < 0 || duration.compareTo(LONGEST) > 0) {
-            throw new IllegalArgumentException(setting + " must be from 1 ms to 100 years, but is " + duration);
+        return checked(setting, duration, LONGEST, "100 years");
+    }
+
+    static Duration checked(String setting, Duration duration, int longestDays) {
+        return checked(setting, duration, Duration.ofDays(longestDays), longestDays + " days");
+    }
+
+    private static Duration checked(String setting, Duration duration, Duration longest, String inWords) {
+        if (duration.compareTo(SHORTEST) < 0 || duration.compareTo(longest) > 0) {
+            throw new IllegalArgumentException(setting + " must be from 1 ms to " + inWords + ", but is " + duration);
         }
         return Duration.ofMillis(duration.toMillis());
     }

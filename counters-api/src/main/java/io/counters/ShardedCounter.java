@@ -1,6 +1,7 @@
 package io.counters;
 
 import io.counters.spi.StoreTransaction;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -29,6 +30,9 @@ public interface ShardedCounter {
      * @throws IllegalArgumentException if the key was used with another delta
      */
     boolean add(long delta, String idempotencyKey);
+
+    /** As {@link DistributedAtomicLong#lookUp}, in two round trips. A reset forgets every key. */
+    Optional<RecordedAdd> lookUp(String idempotencyKey);
 
     /** As {@link #add(long)}, in the manner of {@link DistributedAtomicLong#addAsync(long)}. */
     CompletableFuture<Void> addAsync(long delta);

@@ -1,8 +1,8 @@
 /**
- * Counters and latches shared between processes. Start at {@link io.counters.Counters}.
+ * Counters, latches, stock and quotas shared between processes. Start at {@link io.counters.Counters}.
  *
- * <p>A name is any non-blank Unicode text of up to 500 bytes in UTF-8; an idempotency key or a task, of up to 256.
- * They are compared exactly. Other text is an {@link IllegalArgumentException}, before any I/O.
+ * <p>A name is any non-blank Unicode text of up to 500 bytes in UTF-8; an idempotency key, a task or a hold's id, of
+ * up to 256. They are compared exactly. Other text is an {@link IllegalArgumentException}, before any I/O.
  *
  * <p>A write that returns was applied exactly once. Any call that reaches the store can throw
  * {@link io.counters.StoreUnavailableException} or {@link io.counters.StoreRejectedException}, which changed nothing,

@@ -39,6 +39,8 @@ record Admin(Engine engine, Subject namespace, IdSequences sequences, ShardedCou
             case SHARDED_COUNTER -> names(Keys.Kind.SHARDED, prefix);
             case ID_SEQUENCE -> names(Keys.Kind.SEQUENCE, prefix);
             case LATCH -> latches.list(prefix);
+            case STOCK -> names(Keys.Kind.STOCK, prefix);
+            case QUOTA -> names(Keys.Kind.QUOTA, prefix);
         };
     }
 
@@ -58,6 +60,8 @@ record Admin(Engine engine, Subject namespace, IdSequences sequences, ShardedCou
         return switch (kind) {
             case ATOMIC_LONG -> describe(subject, Keys.Kind.LONG);
             case ID_SEQUENCE -> describe(subject, Keys.Kind.SEQUENCE);
+            case STOCK -> describe(subject, Keys.Kind.STOCK);
+            case QUOTA -> describe(subject, Keys.Kind.QUOTA);
             case SHARDED_COUNTER -> sharded.asOneCell(name).map(Summary::of);
             case LATCH -> {
                 try {

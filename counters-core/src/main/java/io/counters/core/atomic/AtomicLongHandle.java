@@ -1,13 +1,17 @@
 package io.counters.core.atomic;
 
+import io.counters.AddResult;
 import io.counters.AtomicLongOptions;
 import io.counters.CounterKind;
 import io.counters.CounterNotFoundException;
 import io.counters.CounterOutOfRangeException;
 import io.counters.DistributedAtomicLong;
+import io.counters.RecordedAdd;
 import io.counters.core.call.Call;
 import io.counters.core.store.Keys;
+import io.counters.core.store.MarkedAdd;
 import io.counters.core.text.Subject;
+import io.counters.core.text.Text;
 import io.counters.core.write.Draft;
 import io.counters.core.write.Engine;
 import io.counters.core.write.IfAbsent;
@@ -15,17 +19,28 @@ import io.counters.core.write.KeyedAdd;
 import io.counters.core.write.Operation;
 import io.counters.core.write.Value;
 import io.counters.spi.NewCell;
+import io.counters.spi.Snapshot;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /** Each method is one operation on one cell. */
 public final class AtomicLongHandle implements DistributedAtomicLong {
+    /** A keyed add's verdict, whose value cannot be read until the store has answered. */
+    private record Counted(Value value, boolean repeated) {
+        AddResult settled() {
+            return new Added(value.get(), repeated);
+        }
+    }
+
+    private record Added(long value, boolean repeated) implements AddResult {}
+
     private final Engine engine;
     private final Subject subject;
     private final String key;
@@ -70,8 +85,13 @@ public final class AtomicLongHandle implements DistributedAtomicLong {
 
     @Override
     public long add(long delta, String idempotencyKey) {
+        return addOnce(delta, idempotencyKey).value();
+    }
+
+    @Override
+    public AddResult addOnce(long delta, String idempotencyKey) {
         KeyedAdd add = keyed(delta, idempotencyKey);
-        return run("add", call -> adding(call, add)).get();
+        return run("add", call -> adding(call, add)).settled();
     }
 
     @Override
@@ -96,17 +116,38 @@ public final class AtomicLongHandle implements DistributedAtomicLong {
 
     @Override
     public OptionalLong tryAdd(long delta) {
-        return numberIn(run("try_add", call -> step(call, draft -> tryAdd(draft, delta))));
+        return numberIn(run("try_add", call -> step(call, draft -> tryAdd(draft, delta))).map(Value::get));
     }
 
     @Override
     public OptionalLong tryAdd(long delta, String idempotencyKey) {
-        KeyedAdd add = keyed(delta, idempotencyKey);
-        return numberIn(run("try_add", call -> step(call, List.of(add.key()), draft -> tryAdd(draft, call, add))));
+        return numberIn(tryAddOnce(delta, idempotencyKey).map(AddResult::value));
     }
 
-    private static OptionalLong numberIn(Optional<Value> result) {
-        return result.isPresent() ? OptionalLong.of(result.get().get()) : OptionalLong.empty();
+    private static OptionalLong numberIn(Optional<Long> result) {
+        return result.map(OptionalLong::of).orElseGet(OptionalLong::empty);
+    }
+
+    @Override
+    public Optional<AddResult> tryAddOnce(long delta, String idempotencyKey) {
+        KeyedAdd add = keyed(delta, idempotencyKey);
+        return run("try_add", call -> step(call, List.of(add.key()), draft -> tryAdd(draft, call, add)))
+                .map(Counted::settled);
+    }
+
+    @Override
+    public Optional<RecordedAdd> lookUp(String idempotencyKey) {
+        Set<String> marks = Set.of(Text.key(idempotencyKey));
+        return engine.calls().blocking(subject, "look_up", call -> {
+            Instant now = engine.context().now();
+            Optional<Snapshot> live = engine.cells()
+                    .snapshot(call, key, marks)
+                    .filter(found -> !found.cell().isExpired(now));
+            if (live.isEmpty()) {
+                checkMayBeAbsent(call);
+            }
+            return live.flatMap(found -> MarkedAdd.in(found, idempotencyKey, now));
+        });
     }
 
     @Override
@@ -134,23 +175,23 @@ public final class AtomicLongHandle implements DistributedAtomicLong {
 
     @Override
     public CompletableFuture<Long> addAsync(long delta) {
-        return startAdd(call -> adding(call, delta));
+        return startAdd(call -> adding(call, delta), Value::get);
     }
 
     @Override
     public CompletableFuture<Long> addAsync(long delta, String idempotencyKey) {
         KeyedAdd add = keyed(delta, idempotencyKey);
-        return startAdd(call -> adding(call, add));
+        return startAdd(call -> adding(call, add), counted -> counted.value().get());
     }
 
-    private CompletableFuture<Long> startAdd(Function<Call, Operation<Value>> add) {
+    private <R> CompletableFuture<Long> startAdd(Function<Call, Operation<R>> add, Function<R, Long> value) {
         return engine.calls()
                 .async(
                         subject,
                         "add",
                         call -> engine.queues()
                                 .submit(call, key, add.apply(call))
-                                .thenApply(Value::get));
+                                .thenApply(value));
     }
 
     private <R> R run(String operation, Function<Call, Operation<R>> step) {
@@ -163,13 +204,17 @@ public final class AtomicLongHandle implements DistributedAtomicLong {
 
     private <R> Operation<R> step(Call call, List<String> marks, Function<Draft, R> body) {
         return Operation.of(marks, body, now -> {
-            if (!options.createsIfAbsent()) {
-                throw new CounterNotFoundException(call.describe("it was never created, has expired or was deleted;"
-                        + " create it through a handle without mustExist()"));
-            }
+            checkMayBeAbsent(call);
             Optional<Instant> expiry = options.expireAfterCreate().map(now::plus);
             return new IfAbsent.StartFrom<>(new NewCell(key, options.initialValue(), Map.of(), now, expiry));
         });
+    }
+
+    private void checkMayBeAbsent(Call call) {
+        if (!options.createsIfAbsent()) {
+            throw new CounterNotFoundException(call.describe(
+                    "it was never created, has expired or was deleted; create it through a handle without mustExist()"));
+        }
     }
 
     private KeyedAdd keyed(long delta, String idempotencyKey) {
@@ -180,7 +225,7 @@ public final class AtomicLongHandle implements DistributedAtomicLong {
         return step(call, draft -> tryAdd(draft, delta).orElseThrow(() -> outOfRange(call, "adding " + delta)));
     }
 
-    private Operation<Value> adding(Call call, KeyedAdd add) {
+    private Operation<Counted> adding(Call call, KeyedAdd add) {
         return step(
                 call,
                 List.of(add.key()),
@@ -193,15 +238,15 @@ public final class AtomicLongHandle implements DistributedAtomicLong {
                 : Optional.empty();
     }
 
-    private Optional<Value> tryAdd(Draft draft, Call call, KeyedAdd add) {
+    private Optional<Counted> tryAdd(Draft draft, Call call, KeyedAdd add) {
         if (add.isRepeat(draft, call)) {
-            return Optional.of(draft.markedResult(add.key()));
+            return Optional.of(new Counted(draft.markedResult(add.key()), true));
         }
         Optional<Value> result = tryAdd(draft, add.delta());
         if (result.isPresent()) {
             add.recordWithResult(draft);
         }
-        return result;
+        return result.map(value -> new Counted(value, false));
     }
 
     /** A value beyond a bound is still allowed if it is no further out than the present one. */

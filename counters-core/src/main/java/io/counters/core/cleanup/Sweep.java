@@ -77,6 +77,7 @@ public record Sweep(Engine engine, Subject namespace, ShardedCounters sharded, L
         List<Scan> scans = new ArrayList<>();
         if (ofCounters) {
             scans.add(cells("long", keys.prefix(Keys.Kind.LONG), this::hasExpired, this::removeIfExpired, 1));
+            scans.add(cells("quota", keys.prefix(Keys.Kind.QUOTA), this::hasExpired, this::removeIfExpired, 4));
         }
         scans.add(cells("latch", latches.ownPrefix(), this::latchMayBeOver, this::removeLatch, 4));
         scans.add(cells("latch-shard", keys.prefix(Keys.Kind.LATCH_SHARD), shard -> true, this::removePart, 1));

@@ -45,6 +45,8 @@ record CounterKey(CounterKind kind, String name, String path) {
             case SEQUENCE -> Optional.of(CounterKind.ID_SEQUENCE);
             case SHARDED -> Optional.of(CounterKind.SHARDED_COUNTER);
             case LATCH, XDC_LATCH -> Optional.of(CounterKind.LATCH);
+            case STOCK -> Optional.of(CounterKind.STOCK);
+            case QUOTA -> Optional.of(CounterKind.QUOTA);
             default -> Optional.empty();
         };
     }

@@ -1,10 +1,13 @@
 package io.counters.core.sharded;
 
 import io.counters.CounterStatus;
+import io.counters.RecordedAdd;
 import io.counters.ShardedCounter;
 import io.counters.ShardedCounterOptions;
 import io.counters.core.call.Call;
+import io.counters.core.store.MarkedAdd;
 import io.counters.core.text.Subject;
+import io.counters.core.text.Text;
 import io.counters.core.write.Engine;
 import io.counters.core.write.IfAbsent;
 import io.counters.core.write.KeyedAdd;
@@ -13,6 +16,7 @@ import io.counters.spi.StoreTransaction;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -45,6 +49,21 @@ record ShardedHandle(
     @Override
     public boolean add(long delta, String idempotencyKey) {
         return engine.calls().sync(subject, "add", keyed(delta, idempotencyKey));
+    }
+
+    @Override
+    public Optional<RecordedAdd> lookUp(String idempotencyKey) {
+        Set<String> marks = Set.of(Text.key(idempotencyKey));
+        return engine.calls().blocking(subject, "look_up", call -> {
+            Instant now = engine.context().now();
+            return engine.cells()
+                    .stored(call, Head.key(engine.keys(), subject.name()))
+                    .map(Head::of)
+                    .filter(head -> !head.hasExpired(now) && !head.isClearing())
+                    .map(head -> head.shardKey(engine.keys(), subject.name(), head.shardOf(idempotencyKey)))
+                    .flatMap(shard -> engine.cells().snapshot(call, shard, marks))
+                    .flatMap(found -> MarkedAdd.in(found, idempotencyKey, now));
+        });
     }
 
     @Override

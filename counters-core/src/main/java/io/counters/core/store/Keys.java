@@ -22,6 +22,8 @@ public final class Keys {
         LATCH_SHARD("latch-shard"),
         XDC_LATCH("xdc-latch"),
         XDC_PART("xdc-part"),
+        STOCK("stock"),
+        QUOTA("quota"),
         CLEAN_UP("clean-up");
 
         private final String text;
