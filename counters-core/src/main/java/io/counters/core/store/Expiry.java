@@ -11,8 +11,9 @@ import java.util.Set;
 
 /**
  * When a cell may be removed for its expiry. A removal checks only the epoch, and a writer with a slower clock may
- * extend a latch just after it was read as expired. So the expiry that was seen is first written into the cell, which
- * every extension is conditional on. If a later read finds that it is still the cell's expiry, it can no longer move.
+ * extend a latch or a quota just after it was read as expired. So the expiry that was seen is first written into the
+ * cell, which every extension is conditional on. If a later read finds that it is still the cell's expiry, it can no
+ * longer move.
  */
 public final class Expiry {
     /** Holds the expiry that a client saw pass. It means nothing once the cell has a later one. */
@@ -40,7 +41,8 @@ public final class Expiry {
 
     /** Returns whether the cell's expiry can no longer move. */
     public static boolean isFinal(Cell cell) {
-        return !Keys.Kind.LATCH.includes(cell.key()) || isDeclared(cell);
+        boolean moves = Keys.Kind.LATCH.includes(cell.key()) || Keys.Kind.QUOTA.includes(cell.key());
+        return !moves || isDeclared(cell);
     }
 
     private static boolean isDeclared(Cell cell) {
