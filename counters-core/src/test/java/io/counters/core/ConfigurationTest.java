@@ -127,6 +127,10 @@ class ConfigurationTest {
     @ParameterizedTest
     @CsvSource({
         "500ms,500",
+        "20 Seconds,20000",
+        "10mins,600000",
+        "1 hour,3600000",
+        "0.25 days,21600000",
         "' 10 S ',10000",
         "1.5s,1500",
         "1.5ms,2",
