@@ -202,6 +202,27 @@ class StepLeaseTest {
     }
 
     @Test
+    void aTakeoverIsMeteredOnceThoughItsClaimTimesOut() throws InterruptedException {
+        DistributedCountDownLatch latch = runner.createCountDownLatch("job", 0);
+        assertThatThrownBy(() -> latch.runOnceIfOpen(() -> cutOffFor(Duration.ofHours(1))))
+                .isInstanceOf(OutcomeUnknownException.class);
+        AtomicInteger applies = new AtomicInteger();
+        link = (method, request) -> {
+            Object answer = request.call();
+            if (method.startsWith("apply") && applies.incrementAndGet() == 1) {
+                time.pass(Duration.ofSeconds(11));
+            }
+            return answer;
+        };
+
+        assertThat(latch.runOnceIfOpen(runs::incrementAndGet)).isTrue();
+
+        assertThat(registry.counter("counters.latch.step.takeovers", "store", "memory", "namespace", "default")
+                        .count())
+                .isOne();
+    }
+
+    @Test
     void aStoreTooSlowForTheLeaseIsNamedAndTheStepLeftToOthers() {
         DistributedCountDownLatch latch =
                 runner.createCountDownLatch("job", 0, OPTIONS.withStepLease(Duration.ofMillis(100)));

@@ -40,6 +40,9 @@ final class StepWait {
     private boolean mayHold;
     private int slowClaims;
 
+    /** Whether the last claim was on a silent runner's step, and is not yet known to have applied. */
+    private boolean takingOver;
+
     StepWait(Engine engine, DcLatch latch, long longestPause) {
         this.engine = engine;
         this.scheduler = engine.context().scheduler();
@@ -98,7 +101,10 @@ final class StepWait {
         StepRecord seen = look.step();
         if (seen.isHeldBy(run.token())) {
             // The last claim applied, and its answer came late or never.
+            meterAnyTakeover();
             countSlowClaim();
+        } else {
+            takingOver = seen.state() == StepState.RUNNING;
         }
         long sent = scheduler.nanoTime();
         mayHold = true;
@@ -109,9 +115,7 @@ final class StepWait {
         if (!held.orElse(false)) {
             return false;
         }
-        if (seen.state() == StepState.RUNNING && !seen.isHeldBy(run.token())) {
-            engine.context().meters().stepTakenOver();
-        }
+        meterAnyTakeover();
         // Renewals as slow as this would lose the lease. The next claim renews it.
         if (scheduler.nanoTime() - sent > StepLease.longestWrite(lease)) {
             return false;
@@ -119,6 +123,13 @@ final class StepWait {
         mayHold = false;
         next = new StepRun(engine, latch, engine.context().token(), closed);
         return run.run(step, sent);
+    }
+
+    private void meterAnyTakeover() {
+        if (takingOver) {
+            takingOver = false;
+            engine.context().meters().stepTakenOver();
+        }
     }
 
     private void countSlowClaim() {
