@@ -17,6 +17,10 @@ import io.counters.CopyReport;
 import io.counters.CounterKind;
 import io.counters.CounterStatus;
 import io.counters.Counters;
+import io.counters.CountersAdmin;
+import io.counters.DistributedCountDownLatch;
+import io.counters.LatchLevel;
+import io.counters.LatchOptions;
 import io.counters.ShardedCounterOptions;
 import io.counters.StoreRejectedException;
 import io.counters.StoreUnavailableException;
@@ -322,6 +326,34 @@ class CopyTest extends OnMemory {
     }
 
     @Test
+    void lookingAtAnInterruptedCopyDoesNotExpireTheLatchesWhoseCountsAreStillToCome() {
+        LatchOptions expiring = LatchOptions.defaults().withExpireAfterWrite(HOUR);
+        Counters east = clientAt("east");
+        List<DistributedCountDownLatch> latches = List.of(
+                east.createCountDownLatch("sharded", 2, expiring.withShards(2)),
+                east.createCountDownLatch(
+                        "spanning", 2, expiring.withLevel(LatchLevel.XDC).withSites("east")));
+        clock.advance(HOUR.minusMillis(1));
+        latches.forEach(latch -> latch.countDown("task"));
+        clock.advance(HOUR.minusMillis(1));
+        targetStore.network().whenever(request -> request.key().matches(".*/(latch-shard|xdc-part)/.*"), Fault.REJECT);
+        assertThatThrownBy(this::copy).hasMessageContaining("not finished");
+        targetStore.heal();
+        List<Cell> heads = new PatientStore(targetStore).cells("");
+        CountersAdmin admin =
+                client(targetStore, builder -> builder.site("east")).admin();
+
+        assertThat(admin.list(CounterKind.LATCH, "")).isEmpty();
+        for (String name : List.of("sharded", "spanning")) {
+            assertThatThrownBy(() -> admin.describeLatch(name)).hasMessageContaining("finish the copy");
+        }
+
+        assertThat(new PatientStore(targetStore).cells("")).hasSize(2).isEqualTo(heads);
+        assertThat(copy().mismatches()).isEmpty();
+        assertThat(admin.list(CounterKind.LATCH, "")).containsExactlyInAnyOrder("sharded", "spanning");
+    }
+
+    @Test
     void anExpiredCounterOfTheTargetIsNotInTheWay() {
         target.atomicLong("n", AtomicLongOptions.defaults().withExpireAfterCreate(HOUR))
                 .add(9);
@@ -342,7 +374,7 @@ class CopyTest extends OnMemory {
         sourceStore.network().whenever(request -> request.key().endsWith("/marks"), Fault.REJECT);
         source.atomicLong("in the target").add(1);
         targetStore.network().whenever(request -> request.key().endsWith("/in the target"), Fault.REJECT);
-        String future = namespace + "/quota/-/n";
+        String future = namespace + "/later-kind/-/n";
         new PatientStore(stores.get(0)).create(new NewCell(future, 1, Map.of(), clock.instant(), Optional.empty()));
         source.atomicLong("sound").add(1);
 

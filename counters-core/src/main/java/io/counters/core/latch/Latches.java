@@ -142,12 +142,19 @@ public final class Latches {
                         + " If its creator is still to come, try again"))));
     }
 
-    /** A copy writes a shard's value before its tasks, which until then would count a second time. */
     private static Latch whole(Call call, Latch latch) {
-        if (latch instanceof ShardedLatch && CopyTag.isBeingCopied(latch.head())) {
+        if (isHalfCopied(latch.head(), latch.definition().level())) {
             throw new LatchNotFoundException(call.describe("a copy has not finished writing it; finish the copy"));
         }
         return latch;
+    }
+
+    /**
+     * A copy writes the head before its shards or parts, without which the latch may look open or expired, and their
+     * values before their tasks, which until then would count a second time.
+     */
+    private static boolean isHalfCopied(Cell head, LatchLevel level) {
+        return CopyTag.isBeingCopied(head) && (level == LatchLevel.XDC || Definition.isSharded(head));
     }
 
     private Latch latch(Cell head, LatchLevel level) {
@@ -194,6 +201,9 @@ public final class Latches {
 
     private Stream<String> list(LatchLevel level, String prefix) {
         return engine.listings().of("list", key(level, prefix), head -> {
+            if (isHalfCopied(head, level)) {
+                return Optional.empty();
+            }
             boolean headTells = level == LatchLevel.DC && !isShardedAndMayBeOver(head);
             boolean live = headTells ? !Expiry.hasPassed(head, engine.context().now()) : isLive(latch(head, level));
             return live ? Optional.of(Keys.address(head).name()) : Optional.empty();
