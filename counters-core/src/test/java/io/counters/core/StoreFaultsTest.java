@@ -74,6 +74,28 @@ class StoreFaultsTest {
     }
 
     @Test
+    void anErrorInADeletionFailsItsFutureAndTheNextDeletionFinishesIt() {
+        Error broken = new AssertionError("a bug in the store's client");
+        try (Counters counters = on((method, request) -> {
+            if (method.equals("remove") && requests.incrementAndGet() == 1) {
+                throw broken;
+            }
+            return request.call();
+        })) {
+            counters.shardedCounter("n").increment();
+
+            assertThat(counters.admin().deleteShardedCounter("n"))
+                    .failsWithin(Duration.ofSeconds(30))
+                    .withThrowableOfType(ExecutionException.class)
+                    .havingRootCause()
+                    .isSameAs(broken);
+
+            assertThat(counters.admin().deleteShardedCounter("n")).succeedsWithin(Duration.ofSeconds(30));
+            assertThat(counters.admin().list(CounterKind.SHARDED_COUNTER, "")).isEmpty();
+        }
+    }
+
+    @Test
     void aRecordThatCoreCannotReadIsNamedAndTheRestIsListedAndSwept() {
         Store store = new MemoryStore();
         Instant past = Instant.now().minusSeconds(60);
@@ -108,9 +130,10 @@ class StoreFaultsTest {
             }
             return request.call();
         });
-        try (Counters counters = DistributedCounters.builder()
+        try (Counters counters = new VirtualTime()
+                .builder()
                 .store(store)
-                .timeout(Duration.ofSeconds(2))
+                .noCleanUp()
                 .backoff(Duration.ofMinutes(1), Duration.ofMinutes(2))
                 .build()) {
             assertThatThrownBy(counters.atomicLong("n")::increment)

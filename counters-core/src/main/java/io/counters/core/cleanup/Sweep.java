@@ -2,8 +2,8 @@ package io.counters.core.cleanup;
 
 import io.counters.core.call.Call;
 import io.counters.core.latch.Latches;
-import io.counters.core.sharded.Generations;
 import io.counters.core.sharded.ShardedCounters;
+import io.counters.core.sharded.ShardedRecords;
 import io.counters.core.store.CellAccess;
 import io.counters.core.store.CopyTag;
 import io.counters.core.store.Expiry;
@@ -114,7 +114,7 @@ public record Sweep(Engine engine, Subject namespace, ShardedCounters sharded, L
     }
 
     private boolean isUnfinished(Cell head) {
-        return hasExpired(head) || (Generations.isClearing(head) && isLeftoverToTake(head));
+        return hasExpired(head) || (ShardedRecords.isClearing(head) && isLeftoverToTake(head));
     }
 
     /** The listing may be old by now, so it is a fresh read that removes the cell. */
@@ -159,7 +159,7 @@ public record Sweep(Engine engine, Subject namespace, ShardedCounters sharded, L
         if (head.filter(CopyTag::isBeingCopied).isPresent()) {
             return false;
         }
-        boolean counts = head.filter(cell -> Generations.counts(shard, cell)).isPresent();
+        boolean counts = head.filter(cell -> ShardedRecords.counts(shard, cell)).isPresent();
         return (hasExpired(shard) || (!counts && isLeftoverToTake(shard))) && sharded.sweepShard(shard, this::mayTouch);
     }
 }

@@ -62,7 +62,7 @@ final class Clearing {
             removeShards(subject, head);
             closeHead(engine.calls().background(subject), head);
             cache.forget(subject.name());
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             Call call = engine.calls().background(subject);
             engine.health().backgroundError(call, e);
             if (e instanceof StoreUnavailableException && !done.isDone()) {
@@ -92,14 +92,20 @@ final class Clearing {
         String key = Head.key(engine.keys(), call.subject().name());
         Operation<Optional<Head>> reopen = Head.ifPresent((head, draft) -> {
             if (head.generation().equals(known.generation()) && head.status() == CounterStatus.RESETTING) {
-                head.startNextGeneration(draft);
+                head.nextGeneration().forEach(draft::setAttribute);
             }
         });
         engine.calls()
                 .join(call, engine.queues().prepare(call, key, reopen))
                 .filter(head -> head.generation().equals(known.generation()))
-                .flatMap(head -> engine.cells().read(call, key))
-                .filter(cell -> cell.epoch() == known.epoch())
+                .ifPresent(head -> removeHead(call, head));
+    }
+
+    /** Removes the head of the call's counter, if it is still this incarnation. It blocks. */
+    void removeHead(Call call, Head head) {
+        engine.cells()
+                .read(call, Head.key(engine.keys(), call.subject().name()))
+                .filter(cell -> cell.epoch() == head.epoch())
                 .ifPresent(cell -> engine.cells().removeOnce(call, cell));
     }
 }

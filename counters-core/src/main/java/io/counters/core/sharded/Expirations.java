@@ -48,14 +48,10 @@ final class Expirations {
     /** Removes the expired head of the call's counter, of whichever site, so that a writer can create the next. */
     CompletableFuture<?> makeRoom(Call call, Head expired) {
         String name = call.subject().name();
-        String key = Head.key(engine.keys(), name);
         return engine.calls().job(call, () -> {
             Head head = shutOut(call, Map.of(name, expired)).get(name);
             if (head != null) {
-                engine.cells()
-                        .read(call, key)
-                        .filter(cell -> cell.epoch() == head.epoch())
-                        .ifPresent(cell -> engine.cells().removeOnce(call, cell));
+                clearing.removeHead(call, head);
                 removeInBackground(name, head);
             }
             return true;

@@ -16,6 +16,7 @@ import io.counters.spi.Cell;
 import io.counters.spi.NewCell;
 import io.counters.spi.StoredFormat;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -55,7 +56,7 @@ record Head(
     /** Takes the place of {@link #RING}, so that the first release rejects a counter that it would miscount. */
     private static final String EXPIRING_RING = "expiring-ring";
 
-    private static final String STATUS = "status";
+    static final String STATUS = "status";
     private static final String TERM = "term";
     private static final String RESETS = "resets";
     private static final int USUAL_RING = 16;
@@ -177,8 +178,11 @@ record Head(
     }
 
     void moveTo(CounterStatus next, Draft draft) {
-        draft.setAttribute(STATUS, next.name());
-        draft.setAttribute(TERM, Long.toString(term + 1));
+        withStatus(next).forEach(draft::setAttribute);
+    }
+
+    private Map<String, String> withStatus(CounterStatus next) {
+        return Map.of(STATUS, next.name(), TERM, Long.toString(term + 1));
     }
 
     void declareExpired(Draft draft) {
@@ -186,10 +190,12 @@ record Head(
         moveTo(CounterStatus.DELETING, draft);
     }
 
-    void startNextGeneration(Draft draft) {
-        draft.setAttribute(RESETS, Long.toString(resets + 1));
-        draft.setAttribute(OPENED, "0");
-        moveTo(CounterStatus.AVAILABLE, draft);
+    /** Returns the attributes to write when a reset has finished. */
+    Map<String, String> nextGeneration() {
+        Map<String, String> attributes = new HashMap<>(withStatus(CounterStatus.AVAILABLE));
+        attributes.put(RESETS, Long.toString(resets + 1));
+        attributes.put(OPENED, "0");
+        return attributes;
     }
 
     CounterNotWritableException notWritable(Call call) {

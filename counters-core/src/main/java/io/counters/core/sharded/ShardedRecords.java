@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What a copy needs to know of a sharded counter's cells. Each method rejects a head that is damaged. */
+/** What a copy and a sweep need to know of a sharded counter's cells. Each method rejects a head that is damaged. */
 public final class ShardedRecords {
     private ShardedRecords() {}
 
@@ -16,13 +16,23 @@ public final class ShardedRecords {
         return Head.of(head).shardKeys(keys, Keys.address(head).name());
     }
 
+    /** Returns whether a reset or a deletion is under way, or was abandoned. */
+    public static boolean isClearing(Cell head) {
+        return Head.of(head).isClearing();
+    }
+
+    /** Returns whether the shard is of the head's generation, and that generation is not over. */
+    public static boolean counts(Cell shard, Cell head) {
+        return Head.of(head).owns(shard) && !isClearing(head);
+    }
+
     public static boolean isBeingDeleted(Cell head) {
         return Head.of(head).status() == CounterStatus.DELETING;
     }
 
     /** Returns the attribute that starts a deletion, for one who goes on to remove the shards. */
     public static Map<String, String> deleting() {
-        return Map.of("status", CounterStatus.DELETING.name());
+        return Map.of(Head.STATUS, CounterStatus.DELETING.name());
     }
 
     /** Returns the head as a reset that is under way will leave it. Any client may finish that at any moment. */
@@ -32,10 +42,7 @@ public final class ShardedRecords {
             return cell;
         }
         Map<String, String> attributes = new HashMap<>(cell.attributes());
-        attributes.put("resets", Long.toString(head.resets() + 1));
-        attributes.put("opened", "0");
-        attributes.put("status", CounterStatus.AVAILABLE.name());
-        attributes.put("term", Long.toString(head.term() + 1));
+        attributes.putAll(head.nextGeneration());
         return new Cell(
                 cell.key(),
                 cell.epoch(),
