@@ -9,7 +9,6 @@ import io.counters.StoreRejectedException;
 import io.counters.StoreUnavailableException;
 import io.counters.spi.Store;
 import java.lang.reflect.Proxy;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -31,11 +30,8 @@ class ShardedReportTest {
                     }
                     return method.getName().equals("batchSize") ? 1 : method.invoke(memory, arguments);
                 });
-        try (Counters counters = DistributedCounters.builder()
-                .store(store)
-                .timeout(Duration.ofSeconds(2))
-                .noCleanUp()
-                .build()) {
+        try (Counters counters =
+                new VirtualTime().builder().store(store).noCleanUp().build()) {
             DistributedCountDownLatch latch = counters.createCountDownLatch(
                     "job", 20, LatchOptions.defaults().withShards(2));
             List<String> tasks =

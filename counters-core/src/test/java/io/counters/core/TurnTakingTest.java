@@ -1,7 +1,6 @@
 package io.counters.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.counters.Counters;
 import io.counters.spi.Change;
@@ -13,19 +12,22 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class TurnTakingTest {
-    private static final long ROUND_TRIP_MILLIS = 10;
+    private static final Duration ROUND_TRIP = Duration.ofMillis(10);
+    private static final Duration LONGER_THAN_A_TURN = Duration.ofMillis(200);
 
+    private final VirtualTime time = new VirtualTime();
     private final Store memory = new MemoryStore();
 
     /** Odd while the busy client's write is on its way. */
     private final AtomicLong activity = new AtomicLong();
 
     private interface Writes {
-        Outcome apply(Supplier<Outcome> send) throws InterruptedException;
+        Outcome apply(Supplier<Outcome> send);
     }
 
     @Test
@@ -33,23 +35,26 @@ class TurnTakingTest {
         AtomicBoolean stop = new AtomicBoolean();
         try (Counters busy = client(this::alwaysWins);
                 Counters newcomer = client(this::winsOnlyInAGap)) {
-            CompletableFuture<Long> added = CompletableFuture.supplyAsync(() -> {
-                long count = 0;
-                for (; !stop.get(); count++) {
-                    busy.atomicLong("hot").increment();
-                }
-                return count;
-            });
+            CompletableFuture<Long> added = CompletableFuture.supplyAsync(
+                    () -> {
+                        long count = 0;
+                        for (; !stop.get(); count++) {
+                            busy.atomicLong("hot").increment();
+                        }
+                        return count;
+                    },
+                    time::start);
             try {
-                await().until(() -> activity.get() > 4);
+                passUntil(() -> activity.get() > 4);
                 for (int i = 0; i < 5; i++) {
                     newcomer.atomicLong("hot").increment();
                     long seen = activity.get();
-                    await().until(() -> activity.get() > seen + 2);
+                    passUntil(() -> activity.get() > seen + 2);
                 }
             } finally {
                 stop.set(true);
             }
+            passUntil(added::isDone);
             long total = added.join() + 5;
             assertThat(newcomer.atomicLong("hot").get()).isEqualTo(total);
         }
@@ -61,7 +66,7 @@ class TurnTakingTest {
         AtomicBoolean hold = new AtomicBoolean();
         Writes heldOnce = send -> {
             if (hold.getAndSet(false)) {
-                Thread.sleep(timeout.toMillis() * 3 / 5);
+                time.pass(timeout.multipliedBy(3).dividedBy(5));
             }
             return send.get();
         };
@@ -69,29 +74,32 @@ class TurnTakingTest {
                 Counters rival = client(Supplier::get)) {
             held.atomicLong("hot").increment();
             rival.atomicLong("hot").increment();
-            outlastATurn();
+            time.pass(LONGER_THAN_A_TURN);
             hold.set(true);
             held.atomicLong("hot").increment();
-            outlastATurn();
+            time.pass(LONGER_THAN_A_TURN);
 
             assertThat(held.atomicLong("hot").increment()).isEqualTo(4);
         }
     }
 
-    private static void outlastATurn() {
-        await().pollDelay(Duration.ofMillis(200)).until(() -> true);
+    private void passUntil(BooleanSupplier condition) {
+        for (int millis = 0; !condition.getAsBoolean(); millis++) {
+            assertThat(millis).as("milliseconds waited").isLessThan(10_000);
+            time.pass(Duration.ofMillis(1));
+        }
     }
 
-    private Outcome alwaysWins(Supplier<Outcome> send) throws InterruptedException {
+    private Outcome alwaysWins(Supplier<Outcome> send) {
         activity.incrementAndGet();
-        Thread.sleep(ROUND_TRIP_MILLIS);
+        time.pass(ROUND_TRIP);
         activity.incrementAndGet();
         return send.get();
     }
 
-    private Outcome winsOnlyInAGap(Supplier<Outcome> send) throws InterruptedException {
+    private Outcome winsOnlyInAGap(Supplier<Outcome> send) {
         long before = activity.get();
-        Thread.sleep(ROUND_TRIP_MILLIS);
+        time.pass(ROUND_TRIP);
         return before % 2 == 0 && activity.get() == before ? send.get() : new Outcome.Conflict();
     }
 
@@ -108,6 +116,6 @@ class TurnTakingTest {
                     case "apply" -> writes.apply(() -> memory.apply((Change) arguments[0], (Deadline) arguments[1]));
                     default -> method.invoke(memory, arguments);
                 });
-        return DistributedCounters.builder().store(store);
+        return time.builder().store(store).noCleanUp();
     }
 }

@@ -61,13 +61,19 @@ abstract class TimeoutContract extends Subject {
         Map<String, Runnable> calls = Operations.on(client(store), "n");
         calls.keySet().removeIf(call -> call.endsWith("Async") || call.endsWith("ShardedCounter"));
 
-        calls.forEach((description, call) -> {
-            BlockedCall blocked = new BlockedCall(call::run);
-            assertThat(blocked.interrupt())
-                    .as(description)
+        List<String> names = List.copyOf(calls.keySet());
+        List<BlockedCall> blocked =
+                calls.values().stream().map(call -> new BlockedCall(call::run)).toList();
+
+        // Together, since each of a latch's counts gives the store a second more.
+        List<Throwable> failures = inParallel(names.size(), i -> blocked.get(i).interrupt());
+
+        for (int i = 0; i < names.size(); i++) {
+            assertThat(failures.get(i))
+                    .as(names.get(i))
                     .isInstanceOfAny(StoreUnavailableException.class, OutcomeUnknownException.class);
-            assertThat(blocked.keptInterruptFlag()).as(description).isTrue();
-        });
+            assertThat(blocked.get(i).keptInterruptFlag()).as(names.get(i)).isTrue();
+        }
     }
 
     @Test
