@@ -67,18 +67,18 @@ abstract class BatchContract extends StoreSubject {
         Cell fenced = create("fenced", 0);
         writeMarks(marked, List.of(mark("task")));
         other().remove(removed.key(), removed.epoch());
-        other().apply(new Writer(clock).add(stale, 100, List.of()));
-        Change sentBefore = writer.add(repeated, 1, List.of());
+        other().apply(new Writer(clock).add(stale, 100));
+        Change sentBefore = writer.add(repeated, 1);
         store().apply(sentBefore);
 
         List<Outcome> outcomes = store().applyAll(List.of(
                 writer.add(first, 1, List.of(mark("task"))),
                 addIf(full, new Condition(0, 9, Map.of(), Set.of())),
                 addIf(marked, new Condition(0, 9, Map.of(), Set.of("task"))),
-                writer.add(removed, 1, List.of()),
-                writer.add(stale, 1, List.of()),
+                writer.add(removed, 1),
+                writer.add(stale, 1),
                 sentBefore,
-                writer.add(fenced, 1, List.of()).asFence()));
+                writer.add(fenced, 1).asFence()));
 
         assertThat(outcomes)
                 .containsExactly(
@@ -97,8 +97,7 @@ abstract class BatchContract extends StoreSubject {
     @Test
     void fencesFindTheReceiptsOfABatchAndStopOneThatComesLate() {
         List<Cell> cells = createCells(6);
-        List<Change> changes =
-                cells.stream().map(cell -> writer.add(cell, 1, List.of())).toList();
+        List<Change> changes = cells.stream().map(cell -> writer.add(cell, 1)).toList();
         store().applyAll(changes.subList(0, 3));
 
         List<Outcome> settled =
@@ -120,7 +119,7 @@ abstract class BatchContract extends StoreSubject {
             return store(thread)
                     .applyAll(IntStream.range(0, cells.size())
                             .mapToObj(i -> cells.get(thread % 2 == 0 ? i : cells.size() - 1 - i))
-                            .map(cell -> own.add(cell, 1, List.of()))
+                            .map(cell -> own.add(cell, 1))
                             .toList());
         });
 
@@ -135,9 +134,8 @@ abstract class BatchContract extends StoreSubject {
                 IntStream.range(0, count).mapToObj(i -> newCell("n" + i, i)).toList();
 
         List<Cell> cells = store().createAll(blanks);
-        List<Outcome> outcomes = store().applyAll(cells.stream()
-                .map(cell -> writer.add(cell, 1, List.of()))
-                .toList());
+        List<Outcome> outcomes =
+                store().applyAll(cells.stream().map(cell -> writer.add(cell, 1)).toList());
         List<Optional<Snapshot>> found = other().snapshotAll(cells.stream()
                 .map(cell -> new Lookup(cell.key(), Set.of()))
                 .toList());
@@ -172,8 +170,6 @@ abstract class BatchContract extends StoreSubject {
     }
 
     private Change addIf(Cell cell, Condition condition) {
-        Change add = writer.add(cell, 1, List.of());
-        Effect effect = add.effect();
-        return new Change(add.key(), add.epoch(), add.writer(), add.sequence(), add.time(), condition, effect, false);
+        return writer.change(cell, condition, new Effect(false, 1, Map.of(), List.of(), Optional.empty()));
     }
 }

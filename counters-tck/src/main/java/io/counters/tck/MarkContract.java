@@ -113,11 +113,7 @@ abstract class MarkContract extends StoreSubject {
     @Test
     void anExpiredMarkAmongManyIsReplacedAndNotListedTwice() {
         Cell cell = create("a", 0);
-        writeMarks(
-                cell,
-                numbered("m", 700).stream()
-                        .map(name -> expiring(name, in(HOUR)))
-                        .toList());
+        writeMarks(cell, expiringMarks(700, in(HOUR)));
         clock.advance(HOUR);
         List<Mark> anew = marks("m", Store.MAX_MARKS);
         writeMarks(cell, anew);

@@ -127,9 +127,7 @@ abstract class RemovalContract extends StoreSubject {
         Cell outside = create("out/a", 0);
         List<Mark> live = List.of(mark("kept"), expiring("later", now.plusMillis(1)));
         writeMarks(cell, live);
-        writeMarks(
-                cell,
-                numbered("m", 700).stream().map(name -> expiring(name, now)).toList());
+        writeMarks(cell, expiringMarks(700, now));
         writeMarks(outside, List.of(expiring("m", now)));
         Cell before = store().reread(cell);
 
@@ -158,11 +156,7 @@ abstract class RemovalContract extends StoreSubject {
     @Test
     void marksWrittenAnewDuringAReclaimSurviveIt() {
         Cell cell = create("a", 0);
-        writeMarks(
-                cell,
-                numbered("m", 200).stream()
-                        .map(name -> expiring(name, in(HOUR)))
-                        .toList());
+        writeMarks(cell, expiringMarks(200, in(HOUR)));
         clock.advance(HOUR);
         List<Mark> anew = marks("m", 200);
 

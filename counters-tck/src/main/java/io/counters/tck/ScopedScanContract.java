@@ -32,8 +32,7 @@ abstract class ScopedScanContract extends StoreSubject {
                         .anyMatch(method -> method.getName().equals("reclaimWithin") && method.isDefault()),
                 "this store does not implement reclaimWithin");
         Instant now = in(HOUR);
-        List<Mark> expired =
-                numbered("m", 300).stream().map(name -> expiring(name, now)).toList();
+        List<Mark> expired = expiringMarks(300, now);
         Cell mine = create("mine", 1_000);
         Cell theirs = create("theirs", -1_000);
         writeMarks(mine, expired);

@@ -78,6 +78,10 @@ abstract class StoreSubject extends Subject {
         return numbered(prefix, count).stream().map(StoreSubject::mark).toList();
     }
 
+    static List<Mark> expiringMarks(int count, Instant expiry) {
+        return numbered("m", count).stream().map(name -> expiring(name, expiry)).toList();
+    }
+
     static List<String> namesOf(List<Mark> marks) {
         return marks.stream().map(Mark::name).toList();
     }

@@ -11,9 +11,9 @@ import java.util.OptionalLong;
  */
 final class Pace {
     /** At the default interval that is 720,000 a day, which leaves room for the looks at the lease. */
-    static final int READS_PER_INTERVAL = 5_000;
+    private static final int READS_PER_INTERVAL = 5_000;
 
-    static final int READS_PER_REMOVAL = 16;
+    private static final int READS_PER_REMOVAL = 16;
 
     private static final int RESTS_WHILE_KEEPING_UP = 4;
     private static final int MOST_DOUBLINGS = 4;

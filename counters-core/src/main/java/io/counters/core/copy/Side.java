@@ -6,6 +6,7 @@ import io.counters.core.store.Attempts;
 import io.counters.core.store.CellAccess;
 import io.counters.core.store.Keys;
 import io.counters.core.text.Subject;
+import io.counters.core.write.Changes;
 import io.counters.core.write.Engine;
 import io.counters.spi.Cell;
 import io.counters.spi.Change;
@@ -29,8 +30,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 
 /**
@@ -62,13 +61,12 @@ public final class Side {
 
     private final Engine engine;
     private final Subject namespace;
-    private final long writer;
-    private final AtomicLong lastSequence = new AtomicLong();
+    private final Changes changes;
 
     public Side(Engine engine, Subject namespace) {
         this.engine = engine;
         this.namespace = namespace;
-        this.writer = engine.context().random().nextLong() >>> 1;
+        this.changes = new Changes(engine.context());
     }
 
     Keys keys() {
@@ -143,11 +141,7 @@ public final class Side {
     }
 
     private Change change(Edit edit) {
-        long micros = TimeUnit.MILLISECONDS.toMicros(now().toEpochMilli());
-        long sequence = lastSequence.updateAndGet(last -> Math.max(last + 1, micros));
-        Cell cell = edit.cell();
-        return new Change(
-                cell.key(), cell.epoch(), writer, sequence, edit.time(), edit.condition(), edit.effect(), false);
+        return changes.next(edit.cell(), edit.time(), edit.condition(), edit.effect());
     }
 
     /** Removes these incarnations with all their marks. */
@@ -241,7 +235,7 @@ public final class Side {
             return failed.failure() instanceof StoreRejectedException;
         }
         if (result.get() instanceof Outcome.Forgotten forgotten) {
-            lastSequence.accumulateAndGet(forgotten.newest(), Math::max);
+            changes.learnFrom(forgotten);
             return false;
         }
         return !(result.get() instanceof Outcome.Conflict);

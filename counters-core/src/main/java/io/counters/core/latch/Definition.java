@@ -169,6 +169,11 @@ record Definition(
         return cell.attribute(CREATOR).equals(creator);
     }
 
+    /** Returns whether a latch that was last written then has expired by now. */
+    boolean hasExpired(Instant lastWrite, Instant now) {
+        return lifetime.isPresent() && !lastWrite.plus(lifetime.get()).isAfter(now);
+    }
+
     boolean hasShapeOf(Definition other) {
         return upDown == other.upDown && level == other.level && sites.equals(other.sites);
     }

@@ -1,17 +1,20 @@
 package io.counters.core.latch;
 
 import io.counters.CounterOutOfRangeException;
+import io.counters.CountersException;
 import io.counters.LatchAbortedException;
 import io.counters.LatchNotFoundException;
 import io.counters.core.call.Call;
 import io.counters.core.text.Subject;
 import io.counters.core.text.Text;
 import io.counters.core.write.Draft;
+import io.counters.core.write.Engine;
 import io.counters.spi.Cell;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** One incarnation of a latch, as one site's client works it. Every method fails once the incarnation is gone. */
@@ -132,6 +135,24 @@ sealed interface Latch permits DcLatch, SpanningLatch {
 
     static Optional<String> abortReason(Cell cell) {
         return Optional.ofNullable(cell.attributes().get(ABORTED));
+    }
+
+    /** Records the reason unless there is one already, and returns whether it did. */
+    static boolean recordAbort(Draft draft, String reason) {
+        boolean first = draft.attribute(ABORTED).isEmpty();
+        if (first) {
+            draft.setAttribute(ABORTED, reason);
+        }
+        return first;
+    }
+
+    /** Blocks. The latch is over whether or not its records go, and clean-up takes what is left. */
+    static void removeRemains(Engine engine, Call call, Consumer<Call> removal) {
+        try {
+            removal.accept(call.aside());
+        } catch (CountersException e) {
+            engine.health().backgroundError(call.aside(), e);
+        }
     }
 
     /** Counts the new ones among these tasks up, all or none. */

@@ -121,10 +121,6 @@ record Parts(Keys keys, Cell head, Definition definition, Map<String, Cell> cell
     }
 
     boolean isExpired(Instant now) {
-        return isDeclaredExpired()
-                || definition
-                        .lifetime()
-                        .filter(lifetime -> !lastWrite().plus(lifetime).isAfter(now))
-                        .isPresent();
+        return isDeclaredExpired() || definition.hasExpired(lastWrite(), now);
     }
 }

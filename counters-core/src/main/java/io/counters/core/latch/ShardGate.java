@@ -2,7 +2,6 @@ package io.counters.core.latch;
 
 import io.counters.core.write.Draft;
 import io.counters.spi.Cell;
-import java.time.Duration;
 import java.util.Optional;
 
 /**
@@ -37,10 +36,9 @@ final class ShardGate {
     }
 
     /** A shard that has been idle for a lifetime takes a pass too, or a late count would revive an expired latch. */
-    static boolean admits(Draft shard, Optional<Pass> pass, Optional<Duration> lifetime) {
+    static boolean admits(Draft shard, Optional<Pass> pass, Definition definition) {
         Pass present = Pass.of(shard);
-        boolean isRecent = lifetime.map(time -> shard.knownWrite().plus(time).isAfter(shard.now()))
-                .orElse(true);
+        boolean isRecent = !definition.hasExpired(shard.knownWrite(), shard.now());
         return (present.isOpen() && isRecent) || pass.equals(Optional.of(present));
     }
 

@@ -1,6 +1,5 @@
 package io.counters.core.latch;
 
-import io.counters.CountersException;
 import io.counters.core.call.Call;
 import io.counters.core.write.Draft;
 import io.counters.core.write.Engine;
@@ -72,12 +71,7 @@ record ShardedCells(Engine engine, Cell head, Definition definition) {
     private Shards live(Call call, Map<String, Cell> read) {
         Optional<Shards> seen = in(read).filter(shards -> !shards.hasEnded());
         if (seen.isEmpty()) {
-            try {
-                remove(call.aside());
-            } catch (CountersException e) {
-                // The latch is over whether or not its records have gone, and a sweep takes what is left.
-                engine.health().backgroundError(call.aside(), e);
-            }
+            Latch.removeRemains(engine, call, this::remove);
         }
         return seen.orElseThrow(() -> Latch.gone(call));
     }

@@ -170,7 +170,7 @@ record ShardedLatch(Engine engine, Subject subject, Cell head, Definition defini
         Operation<Optional<R>> operation = Operation.of(
                 marks,
                 draft -> {
-                    if (!ShardGate.admits(draft, pass, definition.lifetime())) {
+                    if (!ShardGate.admits(draft, pass, definition)) {
                         return Optional.empty();
                     }
                     ShardGate.open(draft);
@@ -213,12 +213,7 @@ record ShardedLatch(Engine engine, Subject subject, Cell head, Definition defini
 
     @Override
     public CompletableFuture<?> abort(Call call, String reason) {
-        Operation<Boolean> mark = cells().onHead(call, draft -> {
-            if (draft.attribute(ABORTED).isEmpty()) {
-                draft.setAttribute(ABORTED, reason);
-            }
-            return true;
-        });
+        Operation<Boolean> mark = cells().onHead(call, draft -> Latch.recordAbort(draft, reason));
         return engine.calls().job(call, () -> {
             Shards before = cells().read(call);
             if (before.count() == 0 || before.abortReason().isPresent()) {

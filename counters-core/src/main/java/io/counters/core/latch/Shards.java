@@ -93,11 +93,7 @@ record Shards(Definition definition, Cell head, List<Cell> cells) {
 
     /** Returns whether it has expired or was deleted. With shards left out, false is still sure. */
     boolean isOver(Instant now) {
-        return hasEnded()
-                || definition
-                        .lifetime()
-                        .filter(lifetime -> !lastWrite().plus(lifetime).isAfter(now))
-                        .isPresent();
+        return hasEnded() || definition.hasExpired(lastWrite(), now);
     }
 
     /** Returns whether this read alone says how the latch stands, with no ending to see through first. */

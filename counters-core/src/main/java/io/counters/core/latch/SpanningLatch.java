@@ -1,6 +1,5 @@
 package io.counters.core.latch;
 
-import io.counters.CountersException;
 import io.counters.core.call.Call;
 import io.counters.core.latch.Parts.Role;
 import io.counters.core.text.Subject;
@@ -190,12 +189,7 @@ record SpanningLatch(Engine engine, Subject subject, Cell head, Definition defin
         return describe(call)
                 .thenCompose(now -> now.abortReason().isPresent() || (now.count() == 0 && !now.isUpDown())
                         ? CompletableFuture.completedFuture(false)
-                        : write(call, Role.ANONYMOUS, List.of(), draft -> {
-                            if (draft.attribute(ABORTED).isEmpty()) {
-                                draft.setAttribute(ABORTED, reason);
-                            }
-                            return true;
-                        }));
+                        : write(call, Role.ANONYMOUS, List.of(), draft -> Latch.recordAbort(draft, reason)));
     }
 
     /** Blocks. It counts nothing, so its loss leaves the call in no doubt. */
@@ -285,12 +279,7 @@ record SpanningLatch(Engine engine, Subject subject, Cell head, Definition defin
         }
         // Removing the head at another site could, once replicated, take the home site's next latch with it.
         if (!exists || site.equals(definition.home())) {
-            try {
-                delete(call.aside());
-            } catch (CountersException e) {
-                // The latch is over whether or not its records have gone, and a sweep takes what is left.
-                engine.health().backgroundError(call.aside(), e);
-            }
+            Latch.removeRemains(engine, call, this::delete);
         }
         throw Latch.gone(call);
     }

@@ -7,6 +7,7 @@ import io.counters.Subscription;
 import io.counters.core.call.Call;
 import io.counters.core.call.Calls;
 import io.counters.core.call.Context;
+import io.counters.core.store.Attempts;
 import io.counters.core.store.Recent;
 import io.counters.core.text.Subject;
 import io.counters.core.thread.Scheduler;
@@ -37,9 +38,6 @@ final class Waiters {
 
     /** Confirming an XDC latch's zero reads every task, which may take this many timeouts. */
     private static final int SCAN_TIMEOUTS = 30;
-
-    /** A shared read is given up after one in this many parts of the timeout. */
-    private static final int SHARED_READ_SHARE = 8;
 
     private static final int REMEMBERED_FAILURES = 10_000;
 
@@ -197,7 +195,8 @@ final class Waiters {
     }
 
     private void readTogether(List<Poll> polls) {
-        Call call = engine.calls().background(namespace, context.timeout().dividedBy(SHARED_READ_SHARE));
+        Duration oneAttempt = Duration.ofNanos(Attempts.firstAllowance(context.timeout()));
+        Call call = engine.calls().background(namespace, oneAttempt);
         synchronized (this) {
             sharedRead = call;
         }

@@ -132,7 +132,7 @@ public final class Meters {
 
     /** Returns a counter that shows from now on, at zero, so that its first rise is one. */
     public Counter counter(String name, String description) {
-        return Counter.builder(name).description(description).tags(common).register(registry);
+        return counter(name, description, common);
     }
 
     /** Returns meters that record nothing. */
@@ -149,12 +149,12 @@ public final class Meters {
         return Timer.builder(name).description(description).tags(tags).register(registry);
     }
 
+    private Counter counter(String name, String description, Tags tags) {
+        return Counter.builder(name).description(description).tags(tags).register(registry);
+    }
+
     private void count(String name, String description, Tags tags) {
-        Counter.builder(name)
-                .description(description)
-                .tags(tags)
-                .register(registry)
-                .increment();
+        counter(name, description, tags).increment();
     }
 
     private static String outcome(@Nullable Throwable failure) {

@@ -29,7 +29,8 @@ public final class Attempts {
         allow(timeout);
     }
 
-    static long firstAllowance(Duration timeout) {
+    /** Returns how long the first attempt of a call with this timeout may take. */
+    public static long firstAllowance(Duration timeout) {
         return timeout.toNanos() / FIRST_SHARE;
     }
 

@@ -11,25 +11,25 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Gives one client's changes the id and the sequence by which their receipts are found. Thread-safe. */
-final class Changes {
+public final class Changes {
     private final Context context;
     private final long writer;
     private final AtomicLong lastSequence = new AtomicLong();
 
-    Changes(Context context) {
+    public Changes(Context context) {
         this.context = context;
         this.writer = context.random().nextLong() >>> 1;
     }
 
     /** Returns a change under a new sequence. These rise client-wide, so forgetting an idle cell restarts nothing. */
-    Change next(Cell cell, Instant time, Condition condition, Effect effect) {
+    public Change next(Cell cell, Instant time, Condition condition, Effect effect) {
         long micros = TimeUnit.MILLISECONDS.toMicros(context.clock().millis());
         long sequence = lastSequence.updateAndGet(last -> Math.max(last + 1, micros));
         return new Change(cell.key(), cell.epoch(), writer, sequence, time, condition, effect, false);
     }
 
     /** Lifts later sequences over the floor of a cell's receipts, if the outcome shows one. */
-    void learnFrom(Outcome outcome) {
+    public void learnFrom(Outcome outcome) {
         if (outcome instanceof Outcome.Forgotten forgotten) {
             lastSequence.accumulateAndGet(forgotten.newest(), Math::max);
         }
