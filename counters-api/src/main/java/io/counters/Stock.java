@@ -6,13 +6,14 @@ import java.time.Duration;
  * An amount that is sold in two steps: held, and then confirmed or released. A hold that is neither lapses, with no
  * background job. Thread-safe and linearizable.
  *
- * <p>Each method is one atomic step. It costs one round trip, or two if another client has written since, however many
+ * <p>Each method is one atomic step. It costs one or two round trips, and more under contention, however many
  * holds there are. Any call can be repeated, from any process and in any order, until the
  * {@linkplain StockOptions#withKeyRetention key retention} after the hold's time; that is also the way on after an
  * {@link OutcomeUnknownException}. A call on a hold returns what is then in force, which may not be what it asked for.
  *
  * <p>An id follows the rules of an idempotency key. The first write creates the stock. With
- * {@link StockOptions#mustExist()}, a call that finds it absent throws {@link CounterNotFoundException} instead.
+ * {@link StockOptions#mustExist()}, a call that finds it absent throws {@link CounterNotFoundException} instead. While
+ * it is the target of an unfinished copy, any call with an id or a key throws {@link CounterNotWritableException}.
  */
 public interface Stock {
     /** Creates the stock now, if it is absent, and returns this handle. */
@@ -50,9 +51,11 @@ public interface Stock {
     Hold release(String id);
 
     /**
-     * Makes a hold that has not ended last until at least {@code time} from now. It never shortens one.
+     * Makes a hold that has not ended last until at least {@code time} from now. It never shortens one. A hold
+     * can be moved 8 times; a call that finds it long enough already does not count.
      *
      * @throws IllegalArgumentException if the time is not from 1 ms to 30 days
+     * @throws IllegalStateException if it would be the ninth time; the hold stays as it is
      */
     Hold extend(String id, Duration time);
 

@@ -72,6 +72,10 @@ final class Batch {
         return operations;
     }
 
+    boolean takesTurns() {
+        return !operations.isEmpty() && operations.get(0).operation().takesTurns();
+    }
+
     /** Runs every operation in turn, starting from this state. */
     Draft run(Snapshot from, Instant now) {
         Draft draft = new Draft(from, marks(), now);

@@ -51,6 +51,9 @@ final class Committer {
     private long began;
     private boolean removing;
 
+    /** Whether another client's write to an attribute has had one of this batch's changes refused. */
+    private boolean overtaken;
+
     /** When the request that gave this state began, if it was made for the present operations. */
     private @Nullable Instant readAt;
 
@@ -89,7 +92,9 @@ final class Committer {
         unsettled = null;
         removing = false;
         attempts = null;
-        long pause = shared.requests().comparesAndSwaps() ? history.streak().pause(context.nanoTime()) : 0;
+        overtaken = false;
+        boolean takesTurns = shared.requests().comparesAndSwaps() || batch.takesTurns();
+        long pause = takesTurns ? history.streak().pause(context.nanoTime()) : 0;
         // A write that was held up passes for a long round trip.
         return pause > 0 ? new Wait(Math.min(pause, batch.timeout().toNanos() / LONGEST_PAUSE_SHARE)) : Wait.NONE;
     }
@@ -249,6 +254,7 @@ final class Committer {
         batch.retractWrite();
         if (outcome instanceof Outcome.Refused refused) {
             Change change = write.change();
+            overtaken |= !refused.found().cell().attributes().equals(write.from().attributes());
             Map<String, Mark> all = new HashMap<>(marks);
             all.keySet().removeAll(change.condition().absentMarks());
             all.putAll(refused.found().marks());
@@ -269,7 +275,7 @@ final class Committer {
         boolean moved = before != write.from().value();
         boolean conflicted = attempts().hasConflicted();
         boolean contended = conflicted || (moved && began - history.nanoTime() <= nanos);
-        history = history.withStreak(history.streak().after(write.sent(), began + nanos, moved || conflicted));
+        history = history.withStreak(history.streak().after(write.sent(), began + nanos, moved || conflicted || overtaken));
         write.draft().settle(before);
         Cell after = change.effect().applyTo(write.from().withValue(before), change.time());
         learn(after, Map.of(), null);

@@ -139,6 +139,11 @@ public final class Draft {
         return written != null ? written : attributesRead.computeIfAbsent(name, start::attribute);
     }
 
+    /** Returns the attribute as it was at some time. It may have changed since, which no condition rules out. */
+    public String knownAttribute(String name) {
+        return attributesWritten.getOrDefault(name, start.attribute(name));
+    }
+
     public void setAttribute(String name, String text) {
         attributesWritten.put(name, text);
         writes++;
@@ -147,6 +152,11 @@ public final class Draft {
     /** Returns what the mark's call added, unless the mark is absent or expired. */
     public OptionalLong markedDelta(String name) {
         return mark(name).map(mark -> OptionalLong.of(mark.delta())).orElseGet(OptionalLong::empty);
+    }
+
+    /** Returns when the mark expires, unless it is absent, expired or permanent. */
+    public Optional<Instant> markedExpiry(String name) {
+        return mark(name).flatMap(Mark::expiresAt);
     }
 
     /** Returns the result of a mark that was written with one. */
@@ -170,7 +180,7 @@ public final class Draft {
     }
 
     /** As {@link #putMark}, with the present value as its result. */
-    public void putMarkWithResult(String name, long delta, Optional<Instant> expiresAt) {
+    void putMarkWithResult(String name, long delta, Optional<Instant> expiresAt) {
         if (assigned) {
             // A result is sent as an offset from the starting value, which the set has cut this one off from.
             slackDown = 0;
@@ -190,7 +200,7 @@ public final class Draft {
     /** Extends the expiry, unless another client has declared it over in the meantime. */
     public void expireAt(Instant time) {
         attribute(Expiry.ATTRIBUTE);
-        expiry = Optional.of(time);
+        expiry = Optional.of(expiry.filter(time::isBefore).orElse(time));
         writes++;
     }
 

@@ -27,6 +27,11 @@ public interface Operation<R> {
         return List.of();
     }
 
+    /** Returns whether its write conflicts with any other on every store, so that busy clients must take turns. */
+    default boolean takesTurns() {
+        return false;
+    }
+
     /** Is called on the first writer of each applied batch, before any of its calls return. It must not block. */
     default void committed(Commit commit) {}
 

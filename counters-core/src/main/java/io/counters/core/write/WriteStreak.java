@@ -3,7 +3,7 @@ package io.counters.core.write;
 import java.util.concurrent.TimeUnit;
 
 /**
- * A run of writes to one cell with no gap between them. On a store that compares and swaps, the last winner needs one
+ * A run of writes to one cell with no gap between them. Where any two writes conflict, the last winner needs one
  * round trip to write again and everyone else two, so a turn that never ended would starve the others. Times are in
  * nanoseconds.
  *
