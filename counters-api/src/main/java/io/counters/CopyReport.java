@@ -5,8 +5,8 @@ import java.util.List;
 /** What a {@linkplain CountersAdmin#copyTo(Counters, CopyOptions) copy} did, and how the two sides compared after it. Immutable. */
 public interface CopyReport {
     /**
-     * Returns how many counters, sequences and latches this call wrote or finished. Those that the target already had,
-     * as from an earlier run, are not among them.
+     * Returns how many counters of any kind this call wrote or finished. Those that the target already had, as
+     * from an earlier run, are not among them.
      */
     long copied();
 

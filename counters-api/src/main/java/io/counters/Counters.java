@@ -41,6 +41,15 @@ public interface Counters extends AutoCloseable {
      */
     Map<String, Long> sums(Collection<String> names);
 
+    /** Returns a handle on a stock that starts empty. */
+    Stock stock(String name);
+
+    /** Returns a handle on a stock with these options. */
+    Stock stock(String name, StockOptions options);
+
+    /** Returns a handle on a quota under this plan. */
+    Quota quota(String name, QuotaOptions options);
+
     /** Returns a handle on a sequence that reserves {@code blockSize} ids with each write. */
     IdSequence idSequence(String name, int blockSize);
 

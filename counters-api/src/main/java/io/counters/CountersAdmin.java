@@ -27,8 +27,11 @@ public interface CountersAdmin {
      */
     LatchDescription describeLatch(String name);
 
+    /** Describes a quota, or returns empty if it is absent, as an idle one is. One round trip; it creates nothing. */
+    Optional<QuotaDescription> describeQuota(String name);
+
     /**
-     * Returns the namespaces that have counters, sequences or latches in this client's store, sorted. One whose last
+     * Returns the namespaces that have counters of any kind in this client's store, sorted. One whose last
      * counter has just expired or been deleted may still show. It reads every counter's record in the whole store, a page
      * at a time and each page with its own timeout, so it is no call for a hot path, and Datastore bills each record. A
      * damaged record is passed over, as in {@link #list}.
@@ -49,9 +52,9 @@ public interface CountersAdmin {
 
     /**
      * Copies this namespace into the target's, on any store, and then compares the two. It carries all that decides a
-     * later answer, for all sites: values, times, expiries, idempotency keys with their results, tasks, statuses and
-     * sequences. What has expired is left out, a sharded counter's reset or deletion arrives finished, and the source is
-     * never written. A backup is a copy to a SQLite file, and a restore is a copy back.
+     * later answer, for all sites: values, times, expiries, idempotency keys with their results, tasks, holds,
+     * statuses and sequences. What has expired is left out, a sharded counter's reset or deletion arrives finished, and
+     * the source is never written. A backup is a copy to a SQLite file, and a restore is a copy back.
      *
      * <p>Stop the writers of both sides, and the target's readers, first: a copy is no snapshot, and a counter is
      * incomplete while it is copied. A write that comes after its counter was copied, and before it is compared, shows
@@ -78,6 +81,15 @@ public interface CountersAdmin {
 
     /** Deletes an atomic long and its idempotency keys. The next write creates it again. */
     void deleteAtomicLong(String name);
+
+    /**
+     * Deletes a stock with its holds and keys. The next write creates it again, with that handle's initial amount, so
+     * what was sold can be sold anew unless the handles have {@link StockOptions#mustExist()}.
+     */
+    void deleteStock(String name);
+
+    /** Deletes a quota and its keys, which frees its whole limit. Other clients may go on refusing for a second. */
+    void deleteQuota(String name);
 
     /** Deletes a sequence. It then starts over, so ids repeat; other clients first use up the blocks they hold. */
     void deleteIdSequence(String name);

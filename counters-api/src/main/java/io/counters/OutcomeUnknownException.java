@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A write was sent and could not be settled. It applies at most once, possibly later. Repeating it with the same
- * idempotency key or task, until a repeat succeeds, leaves it applied exactly once.
+ * idempotency key, task or hold's id, until a repeat succeeds, leaves it applied exactly once.
  */
 public final class OutcomeUnknownException extends CountersException {
     private static final long serialVersionUID = 1L;

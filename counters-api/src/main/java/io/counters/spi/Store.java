@@ -151,8 +151,10 @@ public interface Store extends AutoCloseable {
     /**
      * Asks to be told when the cell may have been created, changed or removed, and each time that the watch starts or
      * resumes. It does not block, and neither does {@code onChange}. Signals are hints: the caller also polls, slowly.
+     * The library watches only the cells of latches, so a store whose writers pay to announce a change may decline its
+     * other keys.
      *
-     * @return empty if the store cannot watch
+     * @return empty if the store cannot watch, or does not watch this key
      */
     default Optional<Subscription> watch(String key, Runnable onChange) {
         return Optional.empty();

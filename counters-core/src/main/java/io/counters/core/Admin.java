@@ -8,13 +8,16 @@ import io.counters.Counters;
 import io.counters.CountersAdmin;
 import io.counters.LatchDescription;
 import io.counters.LatchNotFoundException;
+import io.counters.QuotaDescription;
 import io.counters.core.atomic.IdSequences;
 import io.counters.core.cleanup.Sweep;
 import io.counters.core.copy.Copy;
 import io.counters.core.copy.Namespaces;
 import io.counters.core.copy.Side;
 import io.counters.core.latch.Latches;
+import io.counters.core.quota.Quotas;
 import io.counters.core.sharded.ShardedCounters;
+import io.counters.core.stock.StockHandle;
 import io.counters.core.store.Expiry;
 import io.counters.core.store.Keys;
 import io.counters.core.text.Subject;
@@ -28,7 +31,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** The admin of one namespace. */
-record Admin(Engine engine, Subject namespace, IdSequences sequences, ShardedCounters sharded, Latches latches)
+record Admin(Engine engine, Subject namespace, IdSequences sequences, ShardedCounters sharded, Latches latches, Quotas quotas)
         implements CountersAdmin {
     @Override
     public Stream<String> list(CounterKind kind, String prefix) {
@@ -60,8 +63,8 @@ record Admin(Engine engine, Subject namespace, IdSequences sequences, ShardedCou
         return switch (kind) {
             case ATOMIC_LONG -> describe(subject, Keys.Kind.LONG);
             case ID_SEQUENCE -> describe(subject, Keys.Kind.SEQUENCE);
-            case STOCK -> describe(subject, Keys.Kind.STOCK);
-            case QUOTA -> describe(subject, Keys.Kind.QUOTA);
+            case STOCK -> StockHandle.asOfNow(engine, name).map(Summary::of);
+            case QUOTA -> describeQuota(name).map(CounterDescription.class::cast);
             case SHARDED_COUNTER -> sharded.asOneCell(name).map(Summary::of);
             case LATCH -> {
                 try {
@@ -83,6 +86,11 @@ record Admin(Engine engine, Subject namespace, IdSequences sequences, ShardedCou
     @Override
     public LatchDescription describeLatch(String name) {
         return latches.describe(name);
+    }
+
+    @Override
+    public Optional<QuotaDescription> describeQuota(String name) {
+        return Quotas.describe(engine, name);
     }
 
     @Override
@@ -114,6 +122,20 @@ record Admin(Engine engine, Subject namespace, IdSequences sequences, ShardedCou
     @Override
     public void deleteAtomicLong(String name) {
         delete(Subject.of(CounterKind.ATOMIC_LONG, name), Keys.Kind.LONG);
+    }
+
+    @Override
+    public void deleteStock(String name) {
+        delete(Subject.of(CounterKind.STOCK, name), Keys.Kind.STOCK);
+    }
+
+    @Override
+    public void deleteQuota(String name) {
+        try {
+            delete(Subject.of(CounterKind.QUOTA, name), Keys.Kind.QUOTA);
+        } finally {
+            quotas.forget(name);
+        }
     }
 
     @Override

@@ -10,14 +10,20 @@ import io.counters.DistributedCountDownLatch;
 import io.counters.DistributedCountUpDownLatch;
 import io.counters.IdSequence;
 import io.counters.LatchOptions;
+import io.counters.Quota;
+import io.counters.QuotaOptions;
 import io.counters.ShardedCounter;
 import io.counters.ShardedCounterOptions;
+import io.counters.Stock;
+import io.counters.StockOptions;
 import io.counters.Subscription;
 import io.counters.core.atomic.AtomicLongHandle;
 import io.counters.core.atomic.IdSequences;
 import io.counters.core.atomic.Values;
 import io.counters.core.latch.Latches;
+import io.counters.core.quota.Quotas;
 import io.counters.core.sharded.ShardedCounters;
+import io.counters.core.stock.StockHandle;
 import io.counters.core.text.Subject;
 import io.counters.core.write.Engine;
 import java.time.Duration;
@@ -34,6 +40,7 @@ final class Client implements Counters {
     private final IdSequences sequences;
     private final ShardedCounters sharded;
     private final Latches latches;
+    private final Quotas quotas;
     private final Runnable onClose;
 
     Client(
@@ -43,6 +50,7 @@ final class Client implements Counters {
             IdSequences sequences,
             ShardedCounters sharded,
             Latches latches,
+            Quotas quotas,
             Runnable onClose) {
         this.engine = engine;
         this.namespace = namespace;
@@ -50,6 +58,7 @@ final class Client implements Counters {
         this.sequences = sequences;
         this.sharded = sharded;
         this.latches = latches;
+        this.quotas = quotas;
         this.onClose = onClose;
     }
 
@@ -63,6 +72,7 @@ final class Client implements Counters {
                 sequences.through(view),
                 sharded.through(view),
                 latches.through(view),
+                quotas,
                 () -> {});
     }
 
@@ -99,6 +109,21 @@ final class Client implements Counters {
     @Override
     public Map<String, Long> sums(Collection<String> names) {
         return sharded.sums(namespace, names);
+    }
+
+    @Override
+    public Stock stock(String name) {
+        return stock(name, StockOptions.defaults());
+    }
+
+    @Override
+    public Stock stock(String name, StockOptions options) {
+        return new StockHandle(engine, name, options);
+    }
+
+    @Override
+    public Quota quota(String name, QuotaOptions options) {
+        return quotas.handle(engine, name, options);
     }
 
     @Override
@@ -153,7 +178,7 @@ final class Client implements Counters {
 
     @Override
     public CountersAdmin admin() {
-        return new Admin(engine, namespace, sequences, sharded, latches);
+        return new Admin(engine, namespace, sequences, sharded, latches, quotas);
     }
 
     @Override

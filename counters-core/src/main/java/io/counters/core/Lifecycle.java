@@ -7,6 +7,7 @@ import io.counters.core.call.Context;
 import io.counters.core.call.StoreHealth;
 import io.counters.core.cleanup.Cleaner;
 import io.counters.core.meter.Meters;
+import io.counters.core.quota.Quotas;
 import io.counters.core.sharded.LocalCache;
 import io.counters.core.store.Keys;
 import io.counters.core.store.Requests;
@@ -70,6 +71,7 @@ final class Lifecycle {
                 new IdSequences(engine),
                 wiring.sharded(engine),
                 wiring.latches(engine),
+                new Quotas(context),
                 new Lifecycle(engine, callbacks, cleaner, closeOwned)::close);
     }
 

@@ -2,18 +2,28 @@ package io.counters.tck;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.counters.AddResult;
 import io.counters.AtomicLongOptions;
+import io.counters.CounterNotFoundException;
+import io.counters.CounterOutOfRangeException;
 import io.counters.Counters;
 import io.counters.DistributedAtomicLong;
+import io.counters.ShardedCounter;
+import io.counters.ShardedCounterOptions;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Idempotency keys on an atomic long. */
+/** Idempotency keys on an atomic long, and looking them up. */
 abstract class IdempotencyContract extends Subject {
     IdempotencyContract(SharedStores stores) {
         super(stores);
@@ -65,6 +75,69 @@ abstract class IdempotencyContract extends Subject {
         clock.advance(Duration.ofMillis(1));
         assertThat(counter.add(10, "key")).isEqualTo(11);
         assertThat(counter.add(10, "key")).isEqualTo(11);
+    }
+
+    @Test
+    void theFirstAddIsToldFromARepeatAlsoWhenItsReplyIsLost() {
+        FaultyStore store = faultyStore();
+        store.network().once(Request::isChange, Fault.LOSE_REPLY);
+        AtomicLongOptions bounded = AtomicLongOptions.defaults().withMaxValue(7);
+        DistributedAtomicLong first = client(store).atomicLong("n", bounded);
+        DistributedAtomicLong second = client().atomicLong("n", bounded);
+
+        assertResult(first.addOnce(5, "a"), 5, false);
+        assertThat(second.tryAddOnce(3, "b")).isEmpty();
+        assertResult(second.tryAddOnce(2, "b").orElseThrow(), 7, false);
+        assertResult(second.addOnce(5, "a"), 5, true);
+        assertResult(first.tryAddOnce(2, "b").orElseThrow(), 7, true);
+
+        assertThatThrownBy(() -> first.addOnce(1, "c")).isInstanceOf(CounterOutOfRangeException.class);
+        assertThatIllegalArgumentException().isThrownBy(() -> first.addOnce(-1, "a"));
+        assertThat(first.get()).isEqualTo(7);
+    }
+
+    private static void assertResult(AddResult result, long value, boolean repeated) {
+        assertThat(result).extracting(AddResult::value, AddResult::repeated).containsExactly(value, repeated);
+    }
+
+    @Test
+    void aKeyCanBeLookedUpUntilItOrItsCounterExpiresAndThatWritesNothing() {
+        Instant start = clock.instant();
+        Duration lifetime = HOUR.plusMinutes(30);
+        Counters writer = client();
+        DistributedAtomicLong atomic = writer.atomicLong(
+                "n", AtomicLongOptions.defaults().withKeyRetention(HOUR).withExpireAfterCreate(lifetime));
+        ShardedCounter sharded = writer.shardedCounter(
+                "n", ShardedCounterOptions.defaults().withKeyRetention(HOUR).withExpireAfterCreate(lifetime));
+        FaultyStore store = faultyStore();
+        AtomicInteger writes = new AtomicInteger();
+        store.network().observe(request -> writes.addAndGet(request.isWrite() ? 1 : 0));
+        Counters reader = client(store);
+        Function<String, Stream<Optional<List<Object>>>> lookUp = key -> Stream.of(
+                        reader.atomicLong("n").lookUp(key),
+                        reader.shardedCounter("n").lookUp(key))
+                .map(found -> found.map(add -> List.of(add.delta(), add.expiresAt())));
+        assertThat(lookUp.apply("early")).containsOnly(Optional.empty());
+
+        atomic.add(-5, "early");
+        sharded.add(-5, "early");
+        sharded.resize(1);
+        assertThat(lookUp.apply("early")).containsOnly(Optional.of(List.of(-5L, start.plus(HOUR))));
+        assertThat(lookUp.apply("late")).containsOnly(Optional.empty());
+
+        clock.advance(HOUR);
+        atomic.add(6, "late");
+        sharded.add(6, "late");
+        assertThat(lookUp.apply("early")).containsOnly(Optional.empty());
+        assertThat(lookUp.apply("late")).containsOnly(Optional.of(List.of(6L, start.plus(lifetime))));
+
+        clock.advance(Duration.ofMinutes(30));
+        assertThat(lookUp.apply("late")).containsOnly(Optional.empty());
+        DistributedAtomicLong required =
+                reader.atomicLong("n", AtomicLongOptions.defaults().mustExist());
+        assertThatThrownBy(() -> required.lookUp("late")).isInstanceOf(CounterNotFoundException.class);
+        assertThatIllegalArgumentException().isThrownBy(() -> required.lookUp(" "));
+        assertThat(writes).hasValue(0);
     }
 
     @Test

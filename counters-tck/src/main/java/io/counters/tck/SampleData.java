@@ -16,7 +16,13 @@ import io.counters.LatchLevel;
 import io.counters.LatchOptions;
 import io.counters.ShardedCounter;
 import io.counters.ShardedCounterOptions;
+import io.counters.HoldState;
+import io.counters.QuotaOptions;
+import io.counters.Stock;
+import io.counters.StockOptions;
 import java.time.Duration;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,12 +30,14 @@ import java.util.TreeMap;
 
 /** A namespace with something of every primitive, as clients at the sites east and west write it and ask it. */
 record SampleData(Counters east, Counters west) {
-    static final int COUNTERS = 10;
+    static final int COUNTERS = 13;
 
     private static final Duration LIFETIME = Duration.ofHours(5);
     private static final String AWKWARD = "a/b #%\u00e9\n";
     private static final ShardedCounterOptions TWO_SHARDS =
             ShardedCounterOptions.defaults().withShards(2).withMaxShards(2);
+    private static final QuotaOptions MONTHLY = QuotaOptions.perCalendar(5, ChronoUnit.MONTHS, ZoneOffset.UTC);
+    private static final QuotaOptions SLOW_BUCKET = QuotaOptions.tokenBucket(5, Duration.ofDays(100));
 
     /** Takes six hours by the clock, so that the XDC and sharded latches live only by their last counts. */
     void write(SettableClock clock) {
@@ -65,6 +73,14 @@ record SampleData(Counters east, Counters west) {
         west.createCountDownLatch("job", 8);
         west.createCountDownLatch("failed", 1).abort("no disk");
         west.getCountUpDownLatch("spanning").countDown("b");
+
+        Stock seats = east.stock("seats", StockOptions.defaults().withInitialAmount(10));
+        seats.hold("sold", 1, LIFETIME);
+        seats.confirm("sold");
+        seats.hold(AWKWARD, 2, LIFETIME);
+        seats.release("early");
+        east.quota("plan", MONTHLY).tryAcquire(3, "first");
+        east.quota("rate", SLOW_BUCKET).tryAcquire(4);
     }
 
     /** Returns each counter's value and times. */
@@ -118,5 +134,14 @@ record SampleData(Counters east, Counters west) {
         assertThat(spanning.pendingTasks()).containsExactly("c");
         spanning.countDown("c");
         assertThat(west.getCountUpDownLatch("spanning").getCount()).isZero();
+
+        Stock seats = east.stock("seats");
+        assertThat(seats.release("sold").state()).isEqualTo(HoldState.CONFIRMED);
+        assertThat(seats.hold("early", 4, LIFETIME).state()).isEqualTo(HoldState.RELEASED);
+        assertThat(seats.release(AWKWARD).amount()).isEqualTo(2);
+        assertThat(seats.level().available()).isEqualTo(9);
+        assertThat(east.quota("plan", MONTHLY).tryAcquire(3, "first").remaining())
+                .isEqualTo(2);
+        assertThat(east.quota("rate", SLOW_BUCKET).remaining()).isOne();
     }
 }

@@ -47,7 +47,7 @@ record CounterKey(CounterKind kind, String name, String path) {
             case LATCH, XDC_LATCH -> Optional.of(CounterKind.LATCH);
             case STOCK -> Optional.of(CounterKind.STOCK);
             case QUOTA -> Optional.of(CounterKind.QUOTA);
-            default -> Optional.empty();
+            case SHARD, LATCH_SHARD, XDC_PART, CLEAN_UP -> Optional.empty();
         };
     }
 
