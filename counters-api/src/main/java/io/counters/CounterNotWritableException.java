@@ -1,6 +1,6 @@
 package io.counters;
 
-/** The counter is read-only, or is being reset or deleted. Nothing changed. */
+/** The counter is read-only or is being reset or deleted, or a copy has yet to finish the stock. Nothing changed. */
 public final class CounterNotWritableException extends CountersException {
     private static final long serialVersionUID = 1L;
 
