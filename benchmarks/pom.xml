@@ -15,6 +15,7 @@
 
   <properties>
     <unpublished>true</unpublished>
+    <bucket4j.version>8.14.0</bucket4j.version>
     <!-- The enums hold functions without state. -->
     <errorprone.options>-Xep:ImmutableEnumChecker:OFF</errorprone.options>
   </properties>
@@ -84,6 +85,16 @@
       <groupId>org.redisson</groupId>
       <artifactId>redisson</artifactId>
       <version>4.8.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.bucket4j</groupId>
+      <artifactId>bucket4j_jdk17-jedis</artifactId>
+      <version>${bucket4j.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.bucket4j</groupId>
+      <artifactId>bucket4j_jdk17-postgresql</artifactId>
+      <version>${bucket4j.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.curator</groupId>
