@@ -53,7 +53,7 @@ public final class Bench implements Callable<Integer> {
             split = LIST,
             splitSynopsisLabel = ",",
             paramLabel = "SHAPE",
-            description = CHOICES + " For table, many, peers, network and release.")
+            description = CHOICES + " For table, many, peers, buckets, network and release.")
     private Set<Shape> shapes = EnumSet.allOf(Shape.class);
 
     @Option(names = "--rounds", paramLabel = "N", description = "Take the median of N rounds (${DEFAULT-VALUE}).")

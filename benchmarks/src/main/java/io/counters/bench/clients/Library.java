@@ -59,8 +59,8 @@ public final class Library implements Client {
                 }));
     }
 
-    /** Unlike {@link UUID#randomUUID}, this takes no lock. */
-    private static String newKey() {
+    /** Returns 36 random characters. Unlike {@link UUID#randomUUID}, this takes no lock. */
+    public static String newKey() {
         return new UUID(
                         ThreadLocalRandom.current().nextLong(),
                         ThreadLocalRandom.current().nextLong())

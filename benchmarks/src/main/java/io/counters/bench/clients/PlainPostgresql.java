@@ -18,11 +18,15 @@ public final class PlainPostgresql implements Client {
     private final HikariDataSource pool;
 
     public PlainPostgresql(StoreUri uri) {
+        pool = new HikariDataSource(poolSettings(uri));
+    }
+
+    static HikariConfig poolSettings(StoreUri uri) {
         var config = new HikariConfig();
         config.setJdbcUrl("jdbc:postgresql://" + uri.authority() + uri.path());
         uri.option("user").ifPresent(config::setUsername);
         config.setMaximumPoolSize(CONNECTIONS);
-        pool = new HikariDataSource(config);
+        return config;
     }
 
     @Override

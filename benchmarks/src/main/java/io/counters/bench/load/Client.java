@@ -26,6 +26,11 @@ public interface Client extends Closeable {
 
     Counter counter(String name);
 
+    /** Returns this client as it is set up for that shape. What it returns needs no closing of its own. */
+    default Client forShape(Shape shape) {
+        return this;
+    }
+
     /** Creates each counter with the value 1. */
     default void create(List<String> names) throws Exception {
         Parallel.forEach(
@@ -42,6 +47,11 @@ public interface Client extends Closeable {
                 Parallel.THREADS,
                 i -> total.add(counter(names.get(i)).read().call()));
         return total.sum();
+    }
+
+    /** Throws unless the stored values agree with the number of calls that returned. */
+    default void checkTotal(String what, List<String> names, long acknowledged) throws Exception {
+        Totals.check(what, acknowledged, total(names));
     }
 
     /** Makes the store's simplest write. */

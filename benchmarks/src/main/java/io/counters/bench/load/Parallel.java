@@ -12,6 +12,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class Parallel {
     public static final int THREADS = 64;
 
+    /** Enough callers to fill a store's batches. */
+    public static final int LOADERS = 400;
+
     private Parallel() {}
 
     public interface Task {

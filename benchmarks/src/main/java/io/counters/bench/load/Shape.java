@@ -23,8 +23,12 @@ public enum Shape {
         this.counters = counters;
     }
 
+    public boolean isSpread() {
+        return counters > 1;
+    }
+
     public boolean isContended() {
-        return counters == 1 && clients * threads > 1;
+        return !isSpread() && clients * threads > 1;
     }
 
     public boolean hasSeveralClients() {

@@ -9,4 +9,10 @@ public final class Totals {
             throw new IllegalStateException(what + " is " + found + ", not " + expected);
         }
     }
+
+    public static void checkWithin(String what, long least, long most, long found) {
+        if (found < least || found > most) {
+            throw new IllegalStateException(what + " is " + found + ", not from " + least + " to " + most);
+        }
+    }
 }

@@ -31,7 +31,7 @@ final class Workload {
     Workload(String name, Shape shape, List<Client> clients, Pace pace) throws Exception {
         this.name = name;
         this.shape = shape;
-        reader = clients.get(0);
+        reader = clients.get(0).forShape(shape);
         names = IntStream.range(0, pace.scaled(shape.counters))
                 .mapToObj(i -> name + "-" + i)
                 .toList();
@@ -39,6 +39,7 @@ final class Workload {
         acknowledged.add(names.size());
         countersByClient = clients.stream()
                 .limit(shape.clients)
+                .map(client -> client.forShape(shape))
                 .map(client -> names.stream().map(client::counter).toList())
                 .toList();
     }
@@ -120,6 +121,6 @@ final class Workload {
     }
 
     void checkTotal() throws Exception {
-        Totals.check("the total of " + name, acknowledged.sum(), reader.total(names));
+        reader.checkTotal("the total of " + name, names, acknowledged.sum());
     }
 }

@@ -21,9 +21,6 @@ import java.util.stream.IntStream;
 
 /** Backs a store up to a SQLite file, in a small heap: when it holds a tenth of a million counters, and all of them. */
 final class Backup {
-    /** Enough callers to fill the store's batches. */
-    private static final int LOADERS = 400;
-
     private static final int NAMES_A_READ = 10_000;
     private static final double MEGABYTE = 1 << 20;
 
@@ -59,7 +56,7 @@ final class Backup {
         var watch = new Stopwatch();
         Parallel.forEach(
                 count,
-                LOADERS,
+                Parallel.LOADERS,
                 n -> source.atomicLong(name(first + n), first + n).start());
         trial.progress("%,d counters loaded, the last %,d in %.0f s".formatted(first + count, count, watch.seconds()));
     }

@@ -5,6 +5,7 @@ import static io.counters.bench.clients.Backend.DATASTORE;
 import static io.counters.bench.clients.Backend.ETCD;
 import static io.counters.bench.clients.Backend.HBASE;
 import static io.counters.bench.clients.Backend.MEMORY;
+import static io.counters.bench.clients.Backend.POSTGRESQL;
 import static io.counters.bench.clients.Backend.REDIS;
 import static io.counters.bench.clients.Backend.REDIS_IN_MEMORY;
 import static io.counters.bench.clients.Backend.SQLITE;
@@ -27,6 +28,8 @@ public enum Part {
     WAITERS(ManyWaiters::run, Setting.DIRECT, EnumSet.range(ETCD, SQLITE)),
     KEYED(KeyedCalls::run, Setting.DIRECT, EnumSet.of(ETCD, AEROSPIKE, HBASE)),
     TASKS(ManyTasks::run, Setting.DIRECT, EnumSet.of(AEROSPIKE, HBASE, DATASTORE)),
+    BUCKETS(TokenBuckets::run, Setting.DIRECT, EnumSet.of(POSTGRESQL, REDIS)),
+    HOLDS(ManyHolds::run, Setting.DIRECT, EnumSet.allOf(Backend.class)),
     // The Datastore emulator copies all that it holds whenever two commits to one entity overlap.
     CLIENTS(ShortLivedClients::run, Setting.EMPTY, EnumSet.range(ETCD, SQLITE)),
     SHARDS(SlowShards::run, Setting.DIRECT, EnumSet.of(MEMORY)),
