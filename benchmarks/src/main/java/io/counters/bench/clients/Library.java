@@ -3,6 +3,7 @@ package io.counters.bench.clients;
 import io.counters.Counters;
 import io.counters.DistributedAtomicLong;
 import io.counters.DistributedCountDownLatch;
+import io.counters.LatchOptions;
 import io.counters.bench.load.Client;
 import io.counters.bench.load.Contender;
 import io.counters.core.DistributedCounters;
@@ -10,6 +11,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
 
 /** This library, with its default settings but for the timeout. It must also link against the last release. */
 public final class Library implements Client {
@@ -33,30 +35,28 @@ public final class Library implements Client {
     }
 
     public static Contender increments(String uri) {
-        return new Contender(
-                "library",
-                () -> new Library(uri, (counters, name) -> {
-                    DistributedAtomicLong counter = counters.atomicLong(name);
-                    return new Counter(counter::increment, counter::get, Optional.of(() -> counter.addAsync(1)));
-                }));
+        return contender("library", uri, (counters, name) -> {
+            DistributedAtomicLong counter = counters.atomicLong(name);
+            return new Counter(counter::increment, counter::get, Optional.of(() -> counter.addAsync(1)));
+        });
     }
 
     public static Contender keyedAdds(String uri) {
-        return new Contender(
-                "keyed",
-                () -> new Library(uri, (counters, name) -> {
-                    DistributedAtomicLong counter = counters.atomicLong(name);
-                    return new Counter(() -> counter.add(1, newKey()), counter::get);
-                }));
+        return contender("keyed", uri, (counters, name) -> {
+            DistributedAtomicLong counter = counters.atomicLong(name);
+            return new Counter(() -> counter.add(1, newKey()), counter::get);
+        });
     }
 
-    public static Contender namedCountDowns(String uri) {
-        return new Contender(
-                "named",
-                () -> new Library(uri, (counters, name) -> {
-                    DistributedCountDownLatch latch = counters.getOrCreateCountDownLatch(name, LATCH_COUNT);
-                    return new Counter(() -> latch.countDown(newKey()), () -> LATCH_COUNT - latch.getCount());
-                }));
+    public static Contender namedCountDowns(String title, String uri, LatchOptions options, Supplier<String> newTask) {
+        return contender(title, uri, (counters, name) -> {
+            DistributedCountDownLatch latch = counters.getOrCreateCountDownLatch(name, LATCH_COUNT, options);
+            return new Counter(() -> latch.countDown(newTask.get()), () -> LATCH_COUNT - latch.getCount());
+        });
+    }
+
+    private static Contender contender(String title, String uri, Handles handles) {
+        return new Contender(title, () -> new Library(uri, handles));
     }
 
     /** Returns 36 random characters. Unlike {@link UUID#randomUUID}, this takes no lock. */

@@ -12,14 +12,14 @@ import io.counters.bench.load.Client;
 import io.counters.spi.StoreUri;
 
 /** The client's add and get, in one {@code operate}, sent again if the key is busy. */
-public final class PlainAerospike implements Client {
+final class PlainAerospike implements Client {
     private static final String BIN = "value";
     private static final Operation[] ADD_AND_GET = {Operation.add(new Bin(BIN, 1)), Operation.get(BIN)};
 
     private final AerospikeClient client;
     private final String namespace;
 
-    public PlainAerospike(StoreUri uri) {
+    PlainAerospike(StoreUri uri) {
         var policy = new ClientPolicy();
         // Or replies that the key is busy would make the client refuse the whole node.
         policy.maxErrorRate = 0;

@@ -18,13 +18,13 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** A read-write transaction, tried again after a random pause whose limit doubles from 20 ms to 640 ms. */
-public final class PlainDatastore implements Client {
+final class PlainDatastore implements Client {
     private static final String VALUE = "value";
     private static final int BATCH = 500;
 
     private final Datastore datastore;
 
-    public PlainDatastore(StoreUri uri) {
+    PlainDatastore(StoreUri uri) {
         // Host, project and credentials are all given, because defaults may ask the metadata server.
         datastore = DatastoreOptions.newBuilder()
                 .setProjectId(uri.authority())

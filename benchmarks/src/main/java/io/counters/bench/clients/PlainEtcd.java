@@ -15,11 +15,11 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Reads, compares and swaps on the key's revision, and after the nth loss sleeps a random 0 to n × 100 ms. */
-public final class PlainEtcd implements Client {
+final class PlainEtcd implements Client {
     private final io.etcd.jetcd.Client client;
     private final KV kv;
 
-    public PlainEtcd(StoreUri uri) {
+    PlainEtcd(StoreUri uri) {
         client = io.etcd.jetcd.Client.builder()
                 .endpoints("http://" + uri.authority())
                 .build();

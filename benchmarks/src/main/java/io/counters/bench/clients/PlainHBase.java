@@ -16,13 +16,13 @@ import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /** The client's {@code Increment}, on a table with the default settings. */
-public final class PlainHBase implements Client {
+final class PlainHBase implements Client {
     private static final TableName TABLE = TableName.valueOf("plain");
     private static final byte[] COLUMN = Bytes.toBytes("v");
 
     private final Connection connection;
 
-    public PlainHBase(StoreUri uri) throws IOException {
+    PlainHBase(StoreUri uri) throws IOException {
         var configuration = HBaseConfiguration.create();
         configuration.set(HConstants.ZOOKEEPER_QUORUM, uri.authority());
         connection = ConnectionFactory.createConnection(configuration);

@@ -12,12 +12,12 @@ import java.sql.Statement;
 import java.util.List;
 
 /** One prepared {@code UPDATE} a call, in auto-commit, on a HikariCP pool that has its defaults but for its size. */
-public final class PlainPostgresql implements Client {
+final class PlainPostgresql implements Client {
     private static final int CONNECTIONS = 16;
 
     private final HikariDataSource pool;
 
-    public PlainPostgresql(StoreUri uri) {
+    PlainPostgresql(StoreUri uri) {
         pool = new HikariDataSource(poolSettings(uri));
     }
 

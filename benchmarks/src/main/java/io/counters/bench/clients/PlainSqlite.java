@@ -15,12 +15,12 @@ import org.sqlite.SQLiteConfig;
  * One prepared {@code UPDATE} a call, as durable as the library's writes. A client's threads share one connection,
  * which spares them SQLite's sleeping busy handler.
  */
-public final class PlainSqlite implements Client {
+final class PlainSqlite implements Client {
     private final Connection connection;
     private final PreparedStatement update;
     private final PreparedStatement select;
 
-    public PlainSqlite(StoreUri uri) throws SQLException {
+    PlainSqlite(StoreUri uri) throws SQLException {
         var config = new SQLiteConfig();
         config.setJournalMode(SQLiteConfig.JournalMode.WAL);
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);

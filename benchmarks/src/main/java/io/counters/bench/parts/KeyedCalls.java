@@ -1,5 +1,6 @@
 package io.counters.bench.parts;
 
+import io.counters.LatchOptions;
 import io.counters.bench.clients.Backend;
 import io.counters.bench.clients.Library;
 import io.counters.bench.load.Score;
@@ -19,7 +20,7 @@ final class KeyedCalls {
                 Set.of(Shape.THREADS),
                 Library.increments(trial.uri()),
                 Library.keyedAdds(trial.uri()),
-                Library.namedCountDowns(trial.uri()));
+                Library.namedCountDowns("named", trial.uri(), LatchOptions.defaults(), Library::newKey));
         double target = trial.store() == Backend.AEROSPIKE ? 0.25 : 1.0 / 3;
         for (var entry : scores.entrySet()) {
             double[] rates = entry.getValue().stream().mapToDouble(Score::rate).toArray();

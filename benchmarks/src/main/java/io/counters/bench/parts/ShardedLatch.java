@@ -1,9 +1,7 @@
 package io.counters.bench.parts;
 
-import io.counters.Counters;
-import io.counters.DistributedCountDownLatch;
 import io.counters.LatchOptions;
-import io.counters.bench.load.Client;
+import io.counters.bench.clients.Library;
 import io.counters.bench.load.Contender;
 import io.counters.bench.load.Score;
 import io.counters.bench.load.Shape;
@@ -15,7 +13,6 @@ import java.util.concurrent.atomic.AtomicLong;
 /** Sixteen clients of one thread count named tasks down on a sharded latch, against a latch of one record. */
 final class ShardedLatch {
     private static final int SHARDS = 256;
-    private static final long COUNT = 1_000_000_000_000L;
 
     private ShardedLatch() {}
 
@@ -26,9 +23,7 @@ final class ShardedLatch {
                         Set.of(Shape.CLIENTS),
                         contender(trial, "one-record", plain),
                         contender(trial, "sharded", plain.withShards(SHARDS)))
-                .values()
-                .iterator()
-                .next();
+                .get(Shape.CLIENTS);
         Score one = scores.get(0);
         Score sharded = scores.get(1);
         trial.report(
@@ -43,20 +38,6 @@ final class ShardedLatch {
 
     private static Contender contender(Trial trial, String name, LatchOptions options) {
         var lastTask = new AtomicLong();
-        return new Contender(name, () -> new Worker(trial.open(), options, lastTask));
-    }
-
-    private record Worker(Counters counters, LatchOptions options, AtomicLong lastTask) implements Client {
-        @Override
-        public Counter counter(String name) {
-            DistributedCountDownLatch latch = counters.getOrCreateCountDownLatch(name, COUNT, options);
-            return new Counter(
-                    () -> latch.countDown("task-" + lastTask.incrementAndGet()), () -> COUNT - latch.getCount());
-        }
-
-        @Override
-        public void close() {
-            counters.close();
-        }
+        return Library.namedCountDowns(name, trial.uri(), options, () -> "task-" + lastTask.incrementAndGet());
     }
 }
