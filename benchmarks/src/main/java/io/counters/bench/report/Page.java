@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Makes Markdown of rows, and puts it between the page's {@code <!-- NAME -->} and {@code <!-- end -->} lines. */
 public final class Page {
@@ -34,10 +35,21 @@ public final class Page {
         Map<String, Set<String>> partsByConditions = new LinkedHashMap<>();
         rows.forEach(row -> partsByConditions
                 .computeIfAbsent(row.conditions(), unused -> new TreeSet<>())
-                .add(row.part()));
+                .add(partWithStores(row, rows)));
         var text = new StringBuilder();
         partsByConditions.forEach(
                 (conditions, parts) -> text.append("- %s: %s.\n".formatted(conditions, String.join(", ", parts))));
         return rows.isEmpty() ? Table.EMPTY : text.toString();
+    }
+
+    /** Names the stores of this row's run only if the part has rows of another run too. */
+    private static String partWithStores(Row row, List<Row> rows) {
+        List<Row> part = Row.ofPart(row.part(), rows);
+        List<Row> run = part.stream()
+                .filter(other -> other.conditions().equals(row.conditions()))
+                .toList();
+        String stores =
+                run.stream().map(each -> each.store().toString()).distinct().collect(Collectors.joining(", "));
+        return run.size() == part.size() ? row.part() : row.part() + " (" + stores + ")";
     }
 }

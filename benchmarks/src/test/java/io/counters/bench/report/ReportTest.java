@@ -85,6 +85,14 @@ class ReportTest {
     }
 
     @Test
+    void aPartThatWasMeasuredInTwoRunsHasTheStoresOfEachNamed() {
+        var elsewhere = new Row("table", Backend.SQLITE, "1x1", OTHER.figures(), "elsewhere");
+
+        assertThat(Page.fill("<!-- hardware --><!-- end -->", List.of(LONE, HOT, OTHER, elsewhere)))
+                .contains("- some machine: table (etcd, HBase).", "- elsewhere: table (SQLite).");
+    }
+
+    @Test
     void thePageHasARegionForEveryPublishedPartAndShowsTheCommittedResults() throws IOException {
         String page = Files.readString(Path.of("../docs/performance.md"));
 
