@@ -15,7 +15,11 @@ import io.counters.LatchDescription;
 import io.counters.LatchLevel;
 import io.counters.LatchNotFoundException;
 import io.counters.LatchOptions;
+import io.counters.Quota;
+import io.counters.QuotaOptions;
 import io.counters.ShardedCounterOptions;
+import io.counters.Stock;
+import io.counters.StockOptions;
 import io.counters.spi.Cell;
 import java.time.Duration;
 import java.time.Instant;
@@ -40,6 +44,8 @@ abstract class AdminContract extends Subject {
         client.shardedCounter("a/sharded", ShardedCounterOptions.defaults().withShards(4))
                 .add(1, "key");
         client.idSequence("a/ids", 1).next();
+        client.stock("a/seats").start();
+        client.quota("a/calls", Operations.PLAN).tryAcquire(1);
         client(faultyStore(), builder -> builder.namespace(namespace + "2"))
                 .atomicLong("a/3")
                 .start();
@@ -49,6 +55,8 @@ abstract class AdminContract extends Subject {
         assertThat(admin.list(CounterKind.ATOMIC_LONG, "")).containsExactlyInAnyOrder("a/1", "a/2", "a%", "b");
         assertThat(admin.list(CounterKind.SHARDED_COUNTER, "")).containsExactly("a/sharded");
         assertThat(admin.list(CounterKind.ID_SEQUENCE, "a")).containsExactly("a/ids");
+        assertThat(admin.list(CounterKind.STOCK, "a")).containsExactly("a/seats");
+        assertThat(admin.list(CounterKind.QUOTA, "a")).containsExactly("a/calls");
         assertThat(admin.list(CounterKind.LATCH, "")).isEmpty();
     }
 
@@ -106,6 +114,8 @@ abstract class AdminContract extends Subject {
         admin.deleteAtomicLong("absent");
         admin.deleteIdSequence("n");
         admin.deleteLatch("n");
+        admin.deleteStock("n");
+        admin.deleteQuota("n");
         resultOf(admin.deleteShardedCounter("n"));
 
         assertThat(storedCells()).map(Cell::value).containsExactly(5L);
@@ -199,22 +209,30 @@ abstract class AdminContract extends Subject {
         client.shardedCounter("n").add(2);
         client.idSequence("n", 1).next();
         DistributedCountDownLatch latch = client.createCountDownLatch("n", 6);
+        Stock stock =
+                client.stock("n", StockOptions.defaults().withInitialAmount(7)).start();
+        // A bucket, since a window could end within the second below.
+        Quota quota = client.quota("n", QuotaOptions.tokenBucket(10, HOUR));
+        quota.tryAcquire(2);
         clock.advance(Duration.ofSeconds(1));
 
         atomic.add(5);
         client.shardedCounter("n").add(3);
         client.idSequence("n", 4).next();
         latch.countDown();
+        stock.hold("id", 2, HOUR);
+        quota.tryAcquire(3);
 
         for (CounterKind kind : CounterKind.values()) {
             CounterDescription found = client.admin().describe(kind, "n").orElseThrow();
-            assertThat(List.of(found.value(), found.createdAt(), found.updatedAt(), found.expiresAt()))
+            assertThat(List.of(found.value(), found.createdAt(), found.updatedAt()))
                     .as(kind.name())
-                    .isEqualTo(List.of(
-                            5L,
-                            created,
-                            clock.instant(),
-                            Optional.of(created.plus(HOUR)).filter(expiry -> kind == CounterKind.ATOMIC_LONG)));
+                    .isEqualTo(List.of(5L, created, clock.instant()));
+            switch (kind) {
+                case ATOMIC_LONG -> assertThat(found.expiresAt()).contains(created.plus(HOUR));
+                case QUOTA -> assertThat(found.expiresAt().orElseThrow()).isAfter(created.plus(HOUR));
+                default -> assertThat(found.expiresAt()).as(kind.name()).isEmpty();
+            }
         }
     }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.counters.CounterKind;
 import io.counters.Counters;
 import io.counters.DistributedCountUpDownLatch;
+import io.counters.Stock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -59,11 +60,16 @@ abstract class NameContract extends Subject {
         client.atomicLong(name).add(10, key);
         client.shardedCounter(name).add(20, key);
         client.createCountDownLatch(name, 31).countDown(key);
+        client.stock(name).add(45, key);
+        client.stock(name).hold(key, 5, HOUR);
+        client.quota(name, Operations.PLAN).tryAcquire(50, key);
 
         assertThat(client.idSequence(name, 5).next()).isEqualTo(1);
         assertThat(client.atomicLong(name).get()).isEqualTo(10);
         assertThat(client.shardedCounter(name).sum()).isEqualTo(20);
         assertThat(client.getCountDownLatch(name).getCount()).isEqualTo(30);
+        assertThat(client.stock(name).level().available()).isEqualTo(40);
+        assertThat(client.quota(name, Operations.PLAN).remaining()).isEqualTo(50);
     }
 
     @ParameterizedTest
@@ -105,6 +111,10 @@ abstract class NameContract extends Subject {
                 name -> client.createCountDownLatch(name, 1),
                 client::getCountDownLatch,
                 client::getOrCreateCountUpDownLatch,
+                client::stock,
+                name -> client.quota(name, Operations.PLAN),
+                client.admin()::describeQuota,
+                client.admin()::deleteStock,
                 client.admin()::describeLatch,
                 client.admin()::deleteAtomicLong,
                 name -> resultOf(client.admin().deleteShardedCounter(name)));
@@ -118,10 +128,20 @@ abstract class NameContract extends Subject {
         FaultyStore store = faultyStore();
         Counters client = client(store);
         DistributedCountUpDownLatch latch = client.getCountUpDownLatch("n");
+        Stock stock = client.stock("n");
         List<Consumer<String>> uses = List.of(
                 key -> client.atomicLong("n").add(1, key),
                 key -> client.atomicLong("n").tryAdd(1, key),
                 key -> client.shardedCounter("n").add(1, key),
+                client.atomicLong("n")::lookUp,
+                client.shardedCounter("n")::lookUp,
+                key -> client.quota("n", Operations.PLAN).tryAcquire(1, key),
+                key -> stock.add(1, key),
+                id -> stock.hold(id, 1, HOUR),
+                id -> stock.extend(id, HOUR),
+                stock::confirm,
+                stock::release,
+                stock::lookUp,
                 client.getCountDownLatch("n")::countDown,
                 latch::countUp,
                 latch::isFinished,

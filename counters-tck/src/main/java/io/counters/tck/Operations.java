@@ -7,13 +7,18 @@ import io.counters.DistributedAtomicLong;
 import io.counters.DistributedCountDownLatch;
 import io.counters.DistributedCountUpDownLatch;
 import io.counters.IdSequence;
+import io.counters.Quota;
+import io.counters.QuotaOptions;
 import io.counters.ShardedCounter;
+import io.counters.Stock;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Every kind of call that reaches the store and has a timeout. */
 final class Operations {
+    static final QuotaOptions PLAN = QuotaOptions.perWindow(100, Subject.HOUR);
+
     private Operations() {}
 
     /** Returns the calls by their descriptions, each on a counter or latch of this name. */
@@ -23,18 +28,22 @@ final class Operations {
         IdSequence ids = client.idSequence(name, 10);
         DistributedCountDownLatch latch = client.getCountDownLatch(name);
         DistributedCountUpDownLatch upDown = client.getCountUpDownLatch(name);
+        Stock stock = client.stock(name);
+        Quota quota = client.quota(name, PLAN);
         CountersAdmin admin = client.admin();
         Map<String, Runnable> calls = new LinkedHashMap<>();
         calls.put("start", atomic::start);
         calls.put("get", atomic::get);
         calls.put("increment", atomic::increment);
         calls.put("tryAdd", () -> atomic.tryAdd(1, "key"));
+        calls.put("lookUp", () -> atomic.lookUp("key"));
         calls.put("compareAndSet", () -> atomic.compareAndSet(0, 1));
         calls.put("set", () -> atomic.set(1));
         calls.put("addAsync", () -> Subject.resultOf(atomic.addAsync(1)));
         calls.put("next", ids::next);
         calls.put("sharded add", sharded::increment);
         calls.put("sharded keyed addAsync", () -> Subject.resultOf(sharded.addAsync(1, "key")));
+        calls.put("sharded lookUp", () -> sharded.lookUp("key"));
         calls.put("sum", sharded::sum);
         calls.put("cachedSum", sharded::cachedSum);
         calls.put("sums", () -> client.sums(List.of(name)));
@@ -53,9 +62,24 @@ final class Operations {
         calls.put("countUpAll", () -> upDown.countUpAll(List.of("task")));
         calls.put("up-down countDown", () -> upDown.countDown("task"));
         calls.put("pendingTasks", () -> upDown.pendingTasks().forEach(task -> {}));
+        calls.put("stock start", stock::start);
+        calls.put("level", stock::level);
+        calls.put("stock add", () -> stock.add(1, "key"));
+        calls.put("hold", () -> stock.hold("id", 1, Subject.HOUR));
+        calls.put("confirm", () -> stock.confirm("id"));
+        calls.put("release", () -> stock.release("id"));
+        calls.put("extend", () -> stock.extend("id", Subject.HOUR));
+        calls.put("stock lookUp", () -> stock.lookUp("id"));
+        calls.put("tryAcquire", () -> quota.tryAcquire(1));
+        calls.put("keyed tryAcquireAsync", () -> Subject.resultOf(quota.tryAcquireAsync(1, "key")));
+        calls.put("remaining", quota::remaining);
         calls.put("list", () -> admin.list(CounterKind.LATCH, name).forEach(found -> {}));
         calls.put("describe", () -> admin.describe(CounterKind.SHARDED_COUNTER, name));
         calls.put("describeLatch", () -> admin.describeLatch(name));
+        calls.put("describe a stock", () -> admin.describe(CounterKind.STOCK, name));
+        calls.put("describeQuota", () -> admin.describeQuota(name));
+        calls.put("deleteStock", () -> admin.deleteStock(name));
+        calls.put("deleteQuota", () -> admin.deleteQuota(name));
         calls.put("deleteAtomicLong", () -> admin.deleteAtomicLong(name));
         calls.put("deleteIdSequence", () -> admin.deleteIdSequence(name));
         calls.put("deleteLatch", () -> admin.deleteLatch(name));

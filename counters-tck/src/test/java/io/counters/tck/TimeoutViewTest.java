@@ -33,6 +33,8 @@ class TimeoutViewTest extends OnMemory {
                 view.idSequence("n", 10)::next,
                 view.getCountDownLatch("n")::countDown,
                 () -> view.createCountDownLatch("n", 1),
+                view.stock("n")::level,
+                () -> view.quota("n", Operations.PLAN).tryAcquire(1),
                 () -> view.admin().deleteLatch("n"),
                 () -> view.admin().list(CounterKind.ATOMIC_LONG, "").toList(),
                 view.admin()::sweep);
