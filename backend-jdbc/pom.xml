@@ -11,7 +11,7 @@
 
   <artifactId>backend-jdbc</artifactId>
   <name>backend-jdbc</name>
-  <description>What the SQL backends of counters share.</description>
+  <description>What the SQLite and PostgreSQL backends of counters share. No API for others.</description>
 
   <properties>
     <unreleased>true</unreleased>

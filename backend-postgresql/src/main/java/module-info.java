@@ -9,6 +9,8 @@ module io.counters.postgresql {
     requires static org.checkerframework.checker.qual;
 
     exports io.counters.postgresql;
+    exports io.counters.postgresql.tls to
+            org.postgresql.jdbc;
 
     provides io.counters.spi.StoreProvider with
             io.counters.postgresql.PostgresqlProvider;

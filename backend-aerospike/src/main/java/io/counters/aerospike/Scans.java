@@ -2,6 +2,7 @@ package io.counters.aerospike;
 
 import static java.util.stream.Collectors.toMap;
 
+import com.aerospike.client.AerospikeException;
 import com.aerospike.client.BatchRead;
 import com.aerospike.client.BatchWrite;
 import com.aerospike.client.Bin;
@@ -124,11 +125,17 @@ final class Scans {
                 (verdict == Verdict.REMOVE ? orphans : owned).add(bucket.id());
             }
         }
-        long removed = requests.delete(orphans, Exp.build(Layout.THIS_FORMAT), deadline)
-                + trim(owned, now, deadline, Buckets.dropExpired(now));
-        Exp empty = Exp.eq(MapExp.size(Exp.mapBin(Layout.MARKS)), Exp.val(0));
-        requests.delete(owned, Exp.build(Exp.and(Layout.THIS_FORMAT, empty)), deadline);
-        return removed;
+        long removed = requests.delete(orphans, Exp.build(Layout.THIS_FORMAT), deadline);
+        try {
+            removed += trim(owned, now, deadline, Buckets.dropExpired(now));
+            Exp empty = Exp.eq(MapExp.size(Exp.mapBin(Layout.MARKS)), Exp.val(0));
+            requests.delete(owned, Exp.build(Exp.and(Layout.THIS_FORMAT, empty)), deadline);
+            return removed;
+        } catch (AerospikeException e) {
+            // What has gone is not removed again, so a retry shows the failure for what it is.
+            e.setInDoubt(removed > 0 || e.getInDoubt());
+            throw e;
+        }
     }
 
     /** Reads the heads of buckets that have been seen. */

@@ -19,6 +19,7 @@ import com.aerospike.client.Value;
 import com.aerospike.client.query.PartitionFilter;
 import io.counters.Counters;
 import io.counters.CountersException;
+import io.counters.OutcomeUnknownException;
 import io.counters.StoreRejectedException;
 import io.counters.StoreUnavailableException;
 import io.counters.core.DistributedCounters;
@@ -223,6 +224,21 @@ class AerospikeScansTest {
 
         assertThat(client.exists(null, firstBucket(due))).isFalse();
         assertThat(client.exists(null, firstBucket(early))).isTrue();
+    }
+
+    @Test
+    void aStepThatIsRefusedIsRejectedOnlyIfItHasRemovedNothing() {
+        withExpiringMarks("owned");
+        withExpiringMarks("orphan");
+        client.delete(null, layout.head("orphan"));
+        String limit = "set-config:context=namespace;id=" + NAMESPACE + ";set=" + layout.bucketSet();
+        assertThat(TestCluster.get().info(0, limit + ";stop-writes-size=1")).isEqualTo("ok");
+        Runnable wholeSet = () -> store.reclaim("", EXPIRY, Optional.of("buckets:0+4096"), soon());
+
+        assertThatExceptionOfType(OutcomeUnknownException.class).isThrownBy(wholeSet::run);
+        assertThatExceptionOfType(StoreRejectedException.class)
+                .isThrownBy(wholeSet::run)
+                .withMessageContaining("stop-writes");
     }
 
     @Test

@@ -23,6 +23,7 @@ import io.counters.support.Damage;
 import io.counters.support.Leftovers;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -80,7 +81,7 @@ public final class DatastoreStore extends AbstractStore {
         DatastoreOptions options = datastore.getOptions();
         return new DatastoreStore(
                 new Keys(options.getProjectId(), options.getDatabaseId(), options.getNamespace(), kind),
-                Optional.of(options.getHost().replaceAll("^.*(//|@)|/+$", ""))
+                Optional.of(options.getHost().toLowerCase(Locale.ROOT).replaceAll("^.*(//|@)|/+$", ""))
                         .filter(host -> !host.contains(".googleapis.com")),
                 new Requests(() -> (DatastoreRpc) options.getRpc(), () -> {}));
     }

@@ -67,8 +67,14 @@ record Keys(String project, String database, String namespace, String kind) {
     /** Tells an operator where an entity is. */
     static String place(Key entity) {
         return entity.getPathList().stream()
-                .map(step -> step.getKind() + " " + (step.hasId() ? step.getId() : Damage.quoted(step.getName())))
+                .map(step ->
+                        shown(step.getKind()) + " " + (step.hasId() ? step.getId() : Damage.quoted(step.getName())))
                 .collect(Collectors.joining(" > ", "entity ", ""));
+    }
+
+    /** The path of a foreign entity may have any kinds. */
+    private static String shown(String kind) {
+        return kind.matches("[\\w.-]+") ? kind : Damage.quoted(kind);
     }
 
     static long markEpoch(Key mark) {

@@ -43,9 +43,9 @@ class DatastoreProviderTest {
 
     @Test
     void aUriAndAClientOfTheSameDataHaveOneLocation() {
-        try (Store opened = Emulator.open("datastore://counters-test?emulator=127.0.0.1:9");
+        try (Store opened = Emulator.open("datastore://counters-test?emulator=LocalHost:9");
                 Store given = DatastoreStore.using(
-                        Emulator.options("127.0.0.1:9").build().getService())) {
+                        Emulator.options("LocalHost:9").build().getService())) {
             assertThat(given.location()).isEqualTo(opened.location());
         }
     }

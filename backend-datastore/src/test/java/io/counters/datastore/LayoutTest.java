@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.datastore.v1.Entity;
+import com.google.datastore.v1.Key;
 import com.google.datastore.v1.Value;
 import io.counters.spi.Cell;
 import io.counters.spi.CellRecord;
@@ -67,6 +68,15 @@ class LayoutTest {
             assertThat(Arrays.compareUnsigned(name.getBytes(UTF_8), bound.getBytes(UTF_8)))
                     .isNegative();
         }
+    }
+
+    @Test
+    void aForeignKindIsEscapedWhereAnEntityIsNamed() {
+        Key foreign = keys.cell("a").toBuilder()
+                .addPath(Key.PathElement.newBuilder().setKind("x\n\u001b[2J").setId(7))
+                .build();
+
+        assertThat(Keys.place(foreign)).isEqualTo("entity Counter \"/a\" > \"x\\u000a\\u001b[2J\" 7");
     }
 
     private String text(int mostPieces) {

@@ -19,8 +19,6 @@ import io.counters.spi.Deadline;
 import io.counters.spi.Mark;
 import io.counters.spi.NewCell;
 import io.counters.spi.Outcome;
-import io.counters.spi.Store;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -28,33 +26,19 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The codes of a lost race, from a service that gives them with no rival in sight. */
-class RefusedCommitsTest {
+class RefusedCommitsTest extends BehindFront {
     private final AtomicInteger commits = new AtomicInteger();
-
-    @AutoClose
-    private Front front;
-
-    @AutoClose
-    private Store store;
-
-    @AutoClose
-    private Store other;
 
     private Cell cell;
 
     @BeforeEach
-    void open() throws IOException {
-        String kind = "&kind=" + Emulator.newKind();
-        front = new Front(Emulator.PESSIMISTIC);
-        store = Emulator.open(front.uri() + kind);
-        other = Emulator.open(Emulator.PESSIMISTIC.server().uri() + kind);
+    void createCell() {
         cell = stored(other, "c");
     }
 

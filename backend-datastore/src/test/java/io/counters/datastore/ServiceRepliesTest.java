@@ -24,37 +24,21 @@ import io.counters.spi.Mark;
 import io.counters.spi.Outcome;
 import io.counters.spi.Page;
 import io.counters.spi.Snapshot;
-import io.counters.spi.Store;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ServiceRepliesTest {
-    @AutoClose
-    private Front front;
-
-    @AutoClose
-    private Store store;
-
-    @AutoClose
-    private Store other;
-
+class ServiceRepliesTest extends BehindFront {
     private Cell cell;
 
     @BeforeEach
-    void open() throws IOException {
-        String kind = "&kind=" + Emulator.newKind();
-        front = new Front(Emulator.PESSIMISTIC);
-        store = Emulator.open(front.uri() + kind);
-        other = Emulator.open(Emulator.PESSIMISTIC.server().uri() + kind);
+    void createCell() {
         cell = stored(store, "c");
     }
 

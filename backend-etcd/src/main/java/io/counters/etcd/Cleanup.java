@@ -6,7 +6,6 @@ import io.counters.spi.Reclaimed;
 import io.counters.spi.ScanListener;
 import io.counters.support.Batches;
 import io.counters.support.Damage;
-import io.counters.support.Deadlines;
 import io.counters.support.Leftovers;
 import io.counters.support.ReclaimRules;
 import io.counters.support.ReclaimRules.Verdict;
@@ -64,25 +63,23 @@ record Cleanup(EtcdConnection connection, Keys keys, StoredCellReader cells, Rem
             ScanListener listener,
             Deadline deadline) {
         RangePage page = RangePage.read(connection, keys.allRecords(prefix), cursor, deadline);
-        long removed = 0;
-        List<KeyValue> dead = dead(page.entries(), scope, now, listener, deadline);
-        for (List<KeyValue> batch : Batches.split(dead, EtcdConnection.BATCH)) {
-            long start = System.nanoTime();
-            if (!budget.allowsDeleting(batch, deadline)) {
-                if (removed == 0) {
-                    throw RemovalBudget.refusal();
-                }
-                return new Reclaimed(removed, page.resumeAt(batch.get(0).getKey()));
-            }
-            List<Op> deletes = batch.stream().map(Ops::deleteIfUnchanged).toList();
-            removed += connection.write(List.of(), deletes, List.of(), deadline).getTxnResponses().stream()
-                    .filter(TxnResponse::isSucceeded)
-                    .count();
-            if (!Deadlines.fitsAnotherStep(deadline, start)) {
-                return new Reclaimed(removed, page.resumeAt(Keys.after(batch.get(batch.size() - 1))));
-            }
+        return Leftovers.reclaim(
+                Batches.split(dead(page.entries(), scope, now, listener, deadline), EtcdConnection.BATCH),
+                batch -> deleteUnchanged(batch, deadline),
+                batch -> page.resumeAt(batch.get(0).getKey()),
+                page.next(),
+                deadline);
+    }
+
+    private Reclaimed deleteUnchanged(List<KeyValue> entries, Deadline deadline) {
+        if (!budget.allowsDeleting(entries, deadline)) {
+            throw RemovalBudget.refusal();
         }
-        return new Reclaimed(removed, page.next());
+        List<Op> deletes = entries.stream().map(Ops::deleteIfUnchanged).toList();
+        long removed = connection.write(List.of(), deletes, List.of(), deadline).getTxnResponses().stream()
+                .filter(TxnResponse::isSucceeded)
+                .count();
+        return new Reclaimed(removed, Optional.empty());
     }
 
     private List<KeyValue> dead(

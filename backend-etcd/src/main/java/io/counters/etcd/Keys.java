@@ -50,7 +50,7 @@ record Keys(String prefix) {
         return Range.under(cellStart(key));
     }
 
-    String cellStart(String key) {
+    private String cellStart(String key) {
         return prefix + "cells/" + escape(key) + "#";
     }
 
@@ -164,7 +164,7 @@ record Keys(String prefix) {
         return escaped.toString();
     }
 
-    static String unescape(String text) {
+    private static String unescape(String text) {
         return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
     }
 

@@ -22,9 +22,14 @@ final class Cursor {
         return new Cursor(parts.get(0), parts.get(1));
     }
 
+    /** Returns the cursor at a row's first mark. */
+    static String at(byte[] row) {
+        return Cursors.of(row, new byte[0]);
+    }
+
     /** Returns where to go on after these rows, or empty if the scan ran out of them. */
     static Optional<String> afterFullScan(Scan scan, List<Result> found) {
-        return Cursors.next(found, scan.getLimit(), last -> Cursors.of(Cursors.after(last.getRow()), new byte[0]));
+        return Cursors.next(found, scan.getLimit(), last -> at(Cursors.after(last.getRow())));
     }
 
     /** Returns where to go on after this page of marks, or empty if it was the row's last. */

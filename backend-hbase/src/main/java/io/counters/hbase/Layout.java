@@ -7,6 +7,7 @@ import io.counters.spi.StoredFormat;
 import io.counters.support.Damage;
 import io.counters.support.FieldEncoding;
 import java.security.SecureRandom;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -30,6 +31,7 @@ final class Layout {
     static final byte[] VALUE = Bytes.toBytes("value");
     private static final byte[] FIELDS = Bytes.toBytes("fields");
     private static final byte[] RECEIPTS = Bytes.toBytes("receipts");
+    private static final FieldEncoding ENCODING = new FieldEncoding("a.", Instant::toString, Instant::parse);
     private static final SecureRandom STAMPS = new SecureRandom();
 
     /** A mark, and the incarnation that it belongs to. */
@@ -47,13 +49,13 @@ final class Layout {
 
     static Put put(byte[] row, long timestamp, CellRecord stored, String valueText) {
         return new Put(row, timestamp)
-                .addColumn(CELL_FAMILY, FIELDS, bytes(FieldEncoding.ISO.fields(stored.cell())))
+                .addColumn(CELL_FAMILY, FIELDS, bytes(ENCODING.fields(stored.cell())))
                 .addColumn(CELL_FAMILY, RECEIPTS, Bytes.toBytes(StoredFormat.receiptsText(stored.receipts())))
                 .addColumn(CELL_FAMILY, VALUE, Bytes.toBytes(valueText));
     }
 
     static void addMark(Put put, long epoch, Mark mark) {
-        Map<String, String> fields = FieldEncoding.ISO.fields(mark);
+        Map<String, String> fields = ENCODING.fields(mark);
         fields.put("epoch", Long.toString(epoch));
         put.addColumn(MARK_FAMILY, Bytes.toBytes(mark.name()), bytes(fields));
     }
@@ -70,7 +72,7 @@ final class Layout {
     }
 
     private static Version version(String key, Result result) {
-        Cell cell = FieldEncoding.ISO.cell(key, StoredFormat.parseFields(text(result, FIELDS)));
+        Cell cell = ENCODING.cell(key, StoredFormat.parseFields(text(result, FIELDS)));
         String valueText = text(result, VALUE);
         long value = Long.parseLong(valueText.split("#", 2)[0].strip());
         return new Version(
@@ -104,7 +106,7 @@ final class Layout {
 
     private static MarkColumn parseMark(org.apache.hadoop.hbase.Cell column) {
         Map<String, String> fields = StoredFormat.parseFields(Bytes.toString(CellUtil.cloneValue(column)));
-        Mark mark = FieldEncoding.ISO.mark(Bytes.toString(CellUtil.cloneQualifier(column)), fields);
+        Mark mark = ENCODING.mark(Bytes.toString(CellUtil.cloneQualifier(column)), fields);
         return new MarkColumn(mark, FieldEncoding.number(fields, "epoch"));
     }
 

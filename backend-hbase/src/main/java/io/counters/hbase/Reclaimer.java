@@ -5,6 +5,7 @@ import io.counters.spi.ReclaimScope;
 import io.counters.spi.Reclaimed;
 import io.counters.spi.ScanListener;
 import io.counters.support.Damage;
+import io.counters.support.Leftovers;
 import io.counters.support.ReclaimRules;
 import java.time.Instant;
 import java.util.Arrays;
@@ -38,35 +39,33 @@ final class Reclaimer {
                 .setMaxResultsPerColumnFamily(1);
         List<Result> found = rows.scan(withMarks, deadline);
         listener.read(2 * found.size());
-        long removed = 0;
-        for (Result result : found) {
-            byte[] row = result.getRow();
-            String key = RowKeys.keyOrRow(row);
-            // The cell first: the marks read after it then include every write dated below its timestamp.
-            Result columns = rows.readCell(row, deadline);
-            var rules =
-                    new ReclaimRules(List.of(key), same -> owner(row, columns).map(Row::cell), scope, listener);
-            if (!rules.covers(key)) {
-                continue;
-            }
-            Result page = rows.readMarks(row, Arrays.equals(row, from.row) ? from.mark : new byte[0], deadline);
-            listener.read(page.size());
-            List<Cell> dead = Layout.columns(page).stream()
-                    .filter(column -> Damage.passOver(() -> key, listener, () -> Layout.mark(column))
-                            .filter(stored -> rules.isDead(key, stored.epoch(), stored.mark(), now))
-                            .isPresent())
-                    .toList();
-            Optional<Row> cell = owner(row, columns);
-            removed += delete(
-                    row,
-                    cell.isPresent() ? deletable(cell.get(), dead, deadline) : orphans(row, dead, deadline),
-                    deadline);
-            Optional<String> more = Cursor.afterFullPage(page);
-            if (more.isPresent()) {
-                return new Reclaimed(removed, more);
-            }
+        return Leftovers.reclaim(
+                found.stream().map(Result::getRow).toList(),
+                row -> reclaimRow(row, Arrays.equals(row, from.row) ? from.mark : new byte[0], now, deadline),
+                row -> Optional.of(Cursor.at(row)),
+                Cursor.afterFullScan(withMarks, found),
+                deadline);
+    }
+
+    /** Takes a page of the row's marks, and gives a cursor if the row may have more. */
+    private Reclaimed reclaimRow(byte[] row, byte[] fromMark, Instant now, Deadline deadline) {
+        String key = RowKeys.keyOrRow(row);
+        // The cell first: the marks read after it then include every write dated below its timestamp.
+        Result columns = rows.readCell(row, deadline);
+        var rules = new ReclaimRules(List.of(key), same -> owner(row, columns).map(Row::cell), scope, listener);
+        if (!rules.covers(key)) {
+            return new Reclaimed(0, Optional.empty());
         }
-        return new Reclaimed(removed, Cursor.afterFullScan(withMarks, found));
+        Result page = rows.readMarks(row, fromMark, deadline);
+        listener.read(page.size());
+        List<Cell> dead = Layout.columns(page).stream()
+                .filter(column -> Damage.passOver(() -> key, listener, () -> Layout.mark(column))
+                        .filter(stored -> rules.isDead(key, stored.epoch(), stored.mark(), now))
+                        .isPresent())
+                .toList();
+        Optional<Row> cell = owner(row, columns);
+        List<Cell> doomed = cell.isPresent() ? deletable(cell.get(), dead, deadline) : orphans(row, dead, deadline);
+        return new Reclaimed(delete(row, doomed, deadline), Cursor.afterFullPage(page));
     }
 
     private static Optional<Row> owner(byte[] row, Result columns) {

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Get;
@@ -129,6 +130,25 @@ class HBaseScansTest {
                 }))
                 .withMessageContaining("closed");
         assertThat(damaged).isEmpty();
+    }
+
+    @Test
+    void aStepThatIsRejectedAtItsSecondRowReportsTheFirstAndGoesOnFromThere() {
+        createWithExpiredMark("a");
+        createWithExpiredMark("b");
+        AtomicInteger rows = new AtomicInteger();
+
+        Reclaimed first = reclaim((key, cell) -> {
+            if (rows.incrementAndGet() == 2) {
+                store.close();
+            }
+            return true;
+        });
+
+        assertThat(first.removed()).isOne();
+        assertThat(first.next()).isPresent();
+        assertThat(TestCluster.borrowed().reclaim(prefix, Instant.now(), first.next(), soon()))
+                .isEqualTo(new Reclaimed(1, Optional.empty()));
     }
 
     @Test

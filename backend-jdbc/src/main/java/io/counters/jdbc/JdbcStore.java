@@ -2,8 +2,6 @@ package io.counters.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.counters.StoreRejectedException;
-import io.counters.StoreUnavailableException;
 import io.counters.spi.Cell;
 import io.counters.spi.Deadline;
 import io.counters.spi.ItemResult;
@@ -106,7 +104,12 @@ public abstract class JdbcStore extends AbstractBatchStore {
                 .filter(found -> rules.isDead(found.key(), found.epoch(), found.mark(), now))
                 .toList();
         listener.read(marks.size() + keys.size() + dead.size());
-        return delete(dead, after(rows), deadline);
+        return Leftovers.reclaim(
+                Batches.split(dead, MARKS_PER_DELETION),
+                some -> new Reclaimed(tables.deleteMarks(some, deadline), Optional.empty()),
+                some -> at(some.get(0)),
+                after(rows),
+                deadline);
     }
 
     private Map<String, Row> cellRows(List<String> keys, Deadline deadline) {
@@ -119,22 +122,9 @@ public abstract class JdbcStore extends AbstractBatchStore {
         return cells;
     }
 
-    private Reclaimed delete(List<StoredMark> dead, Optional<String> next, Deadline deadline) {
-        long removed = 0;
-        for (List<StoredMark> some : Batches.split(dead, MARKS_PER_DELETION)) {
-            try {
-                removed += tables.deleteMarks(some, deadline);
-            } catch (StoreUnavailableException | StoreRejectedException e) {
-                if (removed == 0) {
-                    throw e;
-                }
-                // Some have gone, so this call must not report that nothing was written.
-                StoredMark first = some.get(0);
-                Place rest = Place.of(first.key(), first.epoch(), first.mark().name());
-                return new Reclaimed(removed, Optional.of(rest.cursor()));
-            }
-        }
-        return new Reclaimed(removed, next);
+    private static Optional<String> at(StoredMark stored) {
+        return Optional.of(
+                Place.of(stored.key(), stored.epoch(), stored.mark().name()).cursor());
     }
 
     private static Optional<String> after(List<Row> marks) {

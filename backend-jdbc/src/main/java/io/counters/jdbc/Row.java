@@ -35,8 +35,7 @@ public final class Row {
         return new Row(decoded);
     }
 
-    /** Returns whether the column is a whole number. */
-    public boolean isNumber(int column) {
+    boolean isNumber(int column) {
         return columns[column] instanceof Integer || columns[column] instanceof Long;
     }
 

@@ -36,9 +36,6 @@ final class Database {
     /** As long as the procedure waits for a row. */
     static final long SHORT_WAIT_MILLIS = 100;
 
-    /** Sending more than this to a server that has stopped reading can block, whatever the socket's timeout. */
-    private static final int SOCKET_BUFFER_BYTES = 32 * 1024;
-
     /** With only index scans, a plan that was made for an empty table suits a full one. */
     private static final String BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_is_in_recovery(),"
             + " set_config('lock_timeout', ?, true), set_config('enable_seqscan', 'off', true),"
@@ -158,7 +155,8 @@ final class Database {
      */
     private List<List<Row>> send(Session session, String sql, boolean writes, Deadline deadline, Object[] arguments) {
         if (unencrypted.contains(session)
-                && Arrays.stream(arguments).mapToLong(Database::size).sum() < SOCKET_BUFFER_BYTES) {
+                && Deadlines.fitsSocketBuffer(
+                        Arrays.stream(arguments).mapToLong(Database::size).sum())) {
             return exchange(session, sql, writes, arguments);
         }
         AtomicBoolean claimed = new AtomicBoolean();

@@ -1,5 +1,6 @@
 package io.counters.postgresql;
 
+import io.counters.postgresql.tls.PostgresqlSocketFactory;
 import io.counters.spi.StoreUri;
 import io.counters.support.TlsOptions;
 import io.counters.support.UriOptions;

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.exceptions.JedisConnectionException;
 import redis.clients.jedis.exceptions.JedisDataException;
 
 /** Says what an error of Redis, or of the connection to it, means for a request. */
@@ -92,7 +93,9 @@ final class Failures {
             return ofError(error, node, false);
         }
         Throwable root = Causes.root(failure);
-        boolean saysEnough = root instanceof SocketException || root instanceof SocketTimeoutException;
+        boolean saysEnough = root instanceof SocketException
+                || root instanceof SocketTimeoutException
+                || root instanceof JedisConnectionException;
         String cause = StoreFailures.oneLine(saysEnough ? String.valueOf(root.getMessage()) : root.toString());
         return !mayHaveWritten && Causes.isTlsRefusal(failure)
                 ? new StoreRejectedException(

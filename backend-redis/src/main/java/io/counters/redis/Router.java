@@ -23,9 +23,6 @@ import redis.clients.jedis.exceptions.JedisMovedDataException;
 
 /** Sends requests as one pipeline to each of their nodes, side by side, and follows redirections. Thread-safe. */
 final class Router {
-    /** A socket takes this much without blocking. Writing to one has no timeout. */
-    private static final int SOCKET_BUFFER = 32 * 1024;
-
     final Connections connections;
     final Topology topology;
     final ExecutorService threads = Executors.newCachedThreadPool(new DaemonThreads("counters-redis"));
@@ -52,7 +49,9 @@ final class Router {
     private void dispatch(List<Request> requests, Deadline deadline) {
         Map<HostAndPort, List<Request>> byNode =
                 requests.stream().collect(Collectors.groupingBy(request -> request.node(topology)));
-        if (byNode.size() == 1 && requests.stream().mapToInt(Request::size).sum() <= SOCKET_BUFFER) {
+        if (byNode.size() == 1
+                && Deadlines.fitsSocketBuffer(
+                        requests.stream().mapToInt(Request::size).sum())) {
             // Nothing but the wait for a reply can block, so this thread can do it all.
             HostAndPort node = byNode.keySet().iterator().next();
             Optional<Connection> idle = connections.takeAtOnce(node, deadline);

@@ -2,8 +2,8 @@ package io.counters.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.counters.CountersException;
 import io.counters.OutcomeUnknownException;
-import io.counters.StoreUnavailableException;
 import io.counters.spi.Cell;
 import io.counters.spi.Deadline;
 import io.counters.spi.Mark;
@@ -126,13 +126,22 @@ record Scans(Router router, Layout layout) {
             return 0;
         }
         router.send(removals, deadline);
-        try {
-            return removals.stream()
-                    .mapToLong(removal -> Replies.number(removal.reply()))
-                    .sum();
-        } catch (StoreUnavailableException e) {
-            throw new OutcomeUnknownException(e.getMessage() + "; other removals of the step may have been made", e);
+        long removed = 0;
+        List<CountersException> failures = new ArrayList<>();
+        for (Request removal : removals) {
+            try {
+                removed += Replies.number(removal.reply());
+            } catch (CountersException e) {
+                failures.add(e);
+            }
         }
+        if (failures.isEmpty()) {
+            return removed;
+        }
+        CountersException first = failures.get(0);
+        throw removed > 0 || failures.stream().anyMatch(OutcomeUnknownException.class::isInstance)
+                ? new OutcomeUnknownException(first.getMessage() + "; removals of the step may have been made", first)
+                : first;
     }
 
     /** Merges the next few keys of every index, as far as it has them all. */

@@ -41,7 +41,7 @@ final class ServerSettings {
         }
     }
 
-    static List<String> risks(Map<String, String> settings) {
+    private static List<String> risks(Map<String, String> settings) {
         List<String> risks = new ArrayList<>();
         if (settings.getOrDefault("maxmemory-policy", "").startsWith("allkeys-")
                 && !"0".equals(settings.get("maxmemory"))) {

@@ -87,7 +87,8 @@ class ConnectionTest {
                 try (Store store = Fixtures.open(uri)) {
                     assertThatThrownBy(() -> store.create(Fixtures.newCell("a"), briefly()))
                             .as(uri)
-                            .isInstanceOf(StoreUnavailableException.class);
+                            .isInstanceOf(StoreUnavailableException.class)
+                            .hasMessageNotContaining("Exception");
                 }
             }
         }

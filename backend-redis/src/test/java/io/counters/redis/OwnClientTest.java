@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.counters.OutcomeUnknownException;
 import io.counters.StoreRejectedException;
 import io.counters.StoreUnavailableException;
+import io.counters.servers.DeadEnd;
 import io.counters.servers.FaultyProxy;
 import io.counters.servers.RedisCluster;
 import io.counters.servers.RedisSentinels;
@@ -60,6 +61,19 @@ class OwnClientTest {
             try (Connection last = client.getPool().getResource()) {
                 assertThat(last.getSoTimeout()).isEqualTo(54_321);
             }
+        }
+    }
+
+    @Test
+    void aRefusedConnectionIsToldWithNoClassName() {
+        try (DeadEnd closed = DeadEnd.closedPort();
+                RedisClient client =
+                        RedisClient.builder().hostAndPort(at(closed.port())).build();
+                Store store = RedisStore.using(client)) {
+            assertThatThrownBy(() -> createCell(store))
+                    .isInstanceOf(StoreUnavailableException.class)
+                    .hasMessageContaining("connect")
+                    .hasMessageNotContaining("Exception");
         }
     }
 

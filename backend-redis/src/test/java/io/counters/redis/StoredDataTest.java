@@ -9,6 +9,7 @@ import static io.counters.redis.Fixtures.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.counters.OutcomeUnknownException;
 import io.counters.StoreRejectedException;
 import io.counters.servers.RedisServer;
 import io.counters.spi.Cell;
@@ -151,6 +152,22 @@ class StoredDataTest {
         assertThat(Fixtures.reclaim(store, prefix, ReclaimScope.ALL, damaged::add))
                 .containsExactly(0L);
         assertThat(redis.command("KEYS", "*" + cells.get(1).key())).isEmpty();
+    }
+
+    @Test
+    void aStepThatIsRefusedIsRejectedOnlyIfItHasRemovedNothing() {
+        List<Cell> cells = createCells(store, prefix, 2);
+        cells.forEach(cell -> store.apply(add(cell, mark("m", Optional.of(Fixtures.now()))), soon()));
+        redis.command("DEL", LAYOUT.cellKey(cells.get(0).key()));
+
+        try (Store narrow = Fixtures.open("redis://" + Fixtures.user(redis, 0, prefix, "-unlink") + redis.address())) {
+            ThrowingCallable step = () -> narrow.reclaim(prefix, Fixtures.now(), Optional.empty(), soon());
+
+            assertThatThrownBy(step).isInstanceOf(OutcomeUnknownException.class);
+            assertThat(redis.command("EXISTS", LAYOUT.marksKey(cells.get(1).key())))
+                    .containsExactly("0");
+            assertThatThrownBy(step).isInstanceOf(StoreRejectedException.class).hasMessageContaining("rights");
+        }
     }
 
     @Test

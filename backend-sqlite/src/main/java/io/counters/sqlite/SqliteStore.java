@@ -57,8 +57,7 @@ public final class SqliteStore extends JdbcStore {
 
     @Override
     public List<ItemResult<Cell>> createAll(List<NewCell> cells, Deadline deadline) {
-        return Batch.run(
-                cells.stream().map(SqliteStore::creating).toList(), deadline, work -> writes.write(deadline, work));
+        return writeAll(cells.stream().map(SqliteStore::creating).toList(), deadline);
     }
 
     private static Work<Cell> creating(NewCell cell) {
@@ -80,8 +79,7 @@ public final class SqliteStore extends JdbcStore {
 
     @Override
     public List<ItemResult<Outcome>> applyAll(List<Change> changes, Deadline deadline) {
-        return Batch.run(
-                changes.stream().map(SqliteStore::applying).toList(), deadline, work -> writes.write(deadline, work));
+        return writeAll(changes.stream().map(SqliteStore::applying).toList(), deadline);
     }
 
     private static Work<Outcome> applying(Change change) {
@@ -98,6 +96,10 @@ public final class SqliteStore extends JdbcStore {
             }
             return step.outcome();
         };
+    }
+
+    private <T> List<ItemResult<T>> writeAll(List<Work<T>> items, Deadline deadline) {
+        return Batch.run(items, deadline, work -> writes.write(deadline, work));
     }
 
     @Override

@@ -14,6 +14,8 @@ import java.util.concurrent.TimeoutException;
  * such as {@code etcd}.
  */
 public final class Deadlines {
+    private static final int SOCKET_BUFFER_BYTES = 32 * 1024;
+
     private Deadlines() {}
 
     /**
@@ -35,8 +37,16 @@ public final class Deadlines {
      *
      * @param beganNanos the {@link System#nanoTime} at which the last began
      */
-    public static boolean fitsAnotherStep(Deadline deadline, long beganNanos) {
+    static boolean fitsAnotherStep(Deadline deadline, long beganNanos) {
         return deadline.remainingMillis() > 3 * NANOSECONDS.toMillis(System.nanoTime() - beganNanos) + 1;
+    }
+
+    /**
+     * Returns whether a socket takes a request of this size without blocking. Writing has no timeout, so a larger one
+     * needs a thread that the caller can walk away from, in case the server has stopped reading.
+     */
+    public static boolean fitsSocketBuffer(long bytes) {
+        return bytes < SOCKET_BUFFER_BYTES;
     }
 
     /** Returns the time left as a socket's timeout: at least 1, and cut to fit. */

@@ -24,9 +24,6 @@ import java.util.function.Function;
 public record FieldEncoding(
         String attributePrefix, Function<Instant, String> timeText, Function<String, Instant> parseTime) {
 
-    /** Has attributes under {@code a.}, and times as in {@code 2030-01-31T12:00:00Z}. */
-    public static final FieldEncoding ISO = new FieldEncoding("a.", Instant::toString, Instant::parse);
-
     /**
      * Returns a new map of all but the cell's key and value, in the order {@code format}, {@code epoch},
      * {@code created}, {@code updated}, any {@code expires}, and the attributes by name.

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FieldEncodingTest {
-    private static final FieldEncoding ISO = FieldEncoding.ISO;
+    private static final FieldEncoding ISO = new FieldEncoding("a.", Instant::toString, Instant::parse);
     private static final Instant AT = Instant.parse("2030-01-31T12:00:00Z");
     private static final Cell CELL = new Cell(
             "k", Long.MAX_VALUE, 0, Map.of("type", "down", "epoch", "a&b"), Instant.EPOCH, AT, Optional.of(AT));

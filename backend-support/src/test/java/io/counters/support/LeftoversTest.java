@@ -51,6 +51,32 @@ class LeftoversTest {
                 .isSameAs(outage);
     }
 
+    @Test
+    void aStepTakesAllItsPartsUnlessOneGivesACursorOrTimeIsShort() {
+        assertThat(reclaim(ample, "1", "2")).isEqualTo(new Reclaimed(3, Optional.of("end")));
+        assertThat(reclaim(ample, "1", "more", "2")).isEqualTo(new Reclaimed(6, Optional.of("within")));
+        assertThat(reclaim(Deadline.after(Duration.ZERO), "0", "2")).isEqualTo(new Reclaimed(0, Optional.of("at 2")));
+    }
+
+    @Test
+    void aStepThatHasRemovedSomethingEndsBeforeAPartThatIsTurnedAway() {
+        assertThat(reclaim(ample, "1", "down", "2")).isEqualTo(new Reclaimed(1, Optional.of("at down")));
+        assertThatThrownBy(() -> reclaim(ample, "0", "down", "2")).isSameAs(outage);
+    }
+
+    private Reclaimed reclaim(Deadline deadline, String... parts) {
+        return Leftovers.reclaim(
+                List.of(parts),
+                part -> switch (part) {
+                    case "down" -> throw outage;
+                    case "more" -> new Reclaimed(5, Optional.of("within"));
+                    default -> new Reclaimed(Long.parseLong(part), Optional.empty());
+                },
+                part -> Optional.of("at " + part),
+                Optional.of("end"),
+                deadline);
+    }
+
     private Reclaimed ofThreePages(Optional<String> cursor) {
         cursors.add(cursor);
         return new Reclaimed(

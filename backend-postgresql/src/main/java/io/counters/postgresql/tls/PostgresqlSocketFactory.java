@@ -1,4 +1,4 @@
-package io.counters.postgresql;
+package io.counters.postgresql.tls;
 
 import io.counters.support.TlsOptions;
 import java.util.Optional;
