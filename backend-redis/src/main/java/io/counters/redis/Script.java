@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
  * The Lua scripts. None declares {@code no-writes}, so a replica refuses even those that only read. A full server refuses
  * those without {@code allow-oom} before they start.
  */
+@SuppressWarnings("ImmutableEnumChecker") // A Text holds only strings.
 enum Script {
     COMMAND("allow-oom", "command"),
     READ("allow-oom", "cell", "read"),
