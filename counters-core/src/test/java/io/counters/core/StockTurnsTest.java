@@ -37,7 +37,6 @@ class StockTurnsTest {
         time.pass(Duration.ofMinutes(1));
         clients.forEach(Counters::close);
 
-        System.out.println("TURNS " + holds + " " + failures.size());
         assertThat(failures).isEmpty();
         assertThat(holds).allSatisfy(count -> assertThat(count).hasValueGreaterThan(20));
     }

@@ -173,6 +173,13 @@ public abstract class StoreConformance {
     }
 
     @Nested
+    class Stocks extends StockContract {
+        Stocks() {
+            super(shared);
+        }
+    }
+
+    @Nested
     class Latches extends LatchContract {
         Latches() {
             super(shared);

@@ -129,12 +129,12 @@ public final class StockHandle implements Stock {
                 .sync(
                         subject,
                         operation,
-                        call -> engine.queues().submit(call, key, new Step<>(call, marks, rule, false)));
+                        call -> engine.queues().submit(call, key, new StockOperation<>(call, marks, rule, false)));
     }
 
     /** A read stores the lapses that it finds, which is safe to lose or repeat. */
     private <R> CompletableFuture<R> reading(Call call, List<String> marks, Function<StockDraft, R> rule) {
-        return engine.queues().prepare(call, key, new Step<>(call, marks, rule, true));
+        return engine.queues().prepare(call, key, new StockOperation<>(call, marks, rule, true));
     }
 
     @Override
@@ -142,13 +142,13 @@ public final class StockHandle implements Stock {
         return subject.toString();
     }
 
-    private final class Step<R> implements Operation<R> {
+    private final class StockOperation<R> implements Operation<R> {
         private final Call call;
         private final List<String> marks;
         private final Function<StockDraft, R> rule;
         private final boolean reads;
 
-        Step(Call call, List<String> marks, Function<StockDraft, R> rule, boolean reads) {
+        StockOperation(Call call, List<String> marks, Function<StockDraft, R> rule, boolean reads) {
             this.call = call;
             this.marks = marks;
             this.rule = rule;

@@ -61,7 +61,7 @@ public final class Draft {
         return start.epoch();
     }
 
-    /** Returns the cell's expiry. A latch's may have moved since; any other is fixed at creation. */
+    /** Returns the cell's expiry. A latch's or a quota's may have moved since; any other is fixed at creation. */
     public Optional<Instant> expiresAt() {
         return start.expiresAt();
     }
