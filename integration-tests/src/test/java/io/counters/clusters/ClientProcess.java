@@ -1,13 +1,11 @@
 package io.counters.clusters;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.counters.history.Journal;
 import io.counters.history.Operation;
+import io.counters.processes.ChildJvm;
 import io.counters.servers.Programs;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -24,27 +22,17 @@ final class ClientProcess {
     final List<String> told = new CopyOnWriteArrayList<>();
 
     private final Path folder;
-    private final Process process;
-    private final PrintStream commands;
+    private final ChildJvm jvm;
     private final CompletableFuture<Void> drained;
 
     ClientProcess(Path folder, String uri, int callsPerSecond) throws IOException {
         this.folder = Files.createDirectories(folder);
-        List<String> command = Programs.java();
-        command.addAll(List.of("-Xmx256m", "-XX:-UsePerfData", "-Djava.io.tmpdir=" + folder));
-        command.add("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), ClientMain.class.getName()));
-        command.addAll(List.of(uri, String.valueOf(callsPerSecond)));
-        var builder =
-                new ProcessBuilder(command).redirectError(folder.resolve("log").toFile());
-        builder.environment().put("NO_GCE_CHECK", "true");
-        process = builder.start();
-        commands = new PrintStream(process.getOutputStream(), true, UTF_8);
+        jvm = new ChildJvm(folder.resolve("log"), 256, ClientMain.class, uri, String.valueOf(callsPerSecond));
         drained = CompletableFuture.runAsync(this::listen, task -> new Thread(task, "client-output").start());
     }
 
     private void listen() {
-        try (BufferedReader lines = process.inputReader(UTF_8);
+        try (BufferedReader lines = jvm.output();
                 Writer journal = Files.newBufferedWriter(folder.resolve("journal"))) {
             for (String line; (line = lines.readLine()) != null; ) {
                 if (!line.startsWith(Events.PREFIX)) {
@@ -59,13 +47,13 @@ final class ClientProcess {
     }
 
     void send(String command) {
-        commands.println(command);
+        jvm.send(command);
     }
 
     /** Returns whether such an event has happened since that time. Fails if the process has ended. */
     boolean saw(long since, String event) {
-        if (!process.isAlive()) {
-            throw new AssertionError(this + " exited with " + process.exitValue());
+        if (!jvm.process().isAlive()) {
+            throw new AssertionError(this + " exited with " + jvm.process().exitValue());
         }
         return !events.since(since, event).isEmpty();
     }
@@ -75,20 +63,18 @@ final class ClientProcess {
     }
 
     void signal(String signal) {
-        Programs.run(folder, List.of("/bin/sh", "-c", "kill -" + signal + " " + process.pid()));
+        jvm.signal(signal);
     }
 
     /** Makes writes past this offset of any file fail. Takes a number of bytes, or {@code unlimited}. */
     void limitFileSize(String limit) {
         String prlimit = Programs.require("prlimit", "util-linux");
-        Programs.run(folder, List.of(prlimit, "--pid=" + process.pid(), "--fsize=" + limit + ":"));
+        Programs.run(folder, List.of(prlimit, "--pid=" + jvm.process().pid(), "--fsize=" + limit + ":"));
     }
 
     /** Sends SIGKILL, and takes in all that the process wrote. */
     void kill() {
-        // Process.destroyForcibly would close the pipe with lines still in it.
-        process.toHandle().destroyForcibly();
-        process.onExit().join();
+        jvm.kill();
         drained.join();
     }
 

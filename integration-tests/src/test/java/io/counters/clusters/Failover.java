@@ -47,14 +47,9 @@ final class Failover implements AutoCloseable {
 
     Failover(Replication replication) {
         this.replication = replication;
-        writer = DistributedCounters.builder()
-                .uri(replication.uri())
-                .timeout(PATIENCE)
-                .build();
-        other = DistributedCounters.builder()
-                .uri(replication.uri())
-                .timeout(PATIENCE)
-                .build();
+        var client = DistributedCounters.builder().uri(replication.uri()).timeout(PATIENCE);
+        writer = client.build();
+        other = client.build();
         replicatedAdd = new UnsettledAdd(replication.uri(), "replicated");
         lostAdd = new UnsettledAdd(replication.uri(), "lost");
     }

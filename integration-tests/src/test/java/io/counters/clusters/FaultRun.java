@@ -5,6 +5,7 @@ import io.counters.core.DistributedCounters;
 import io.counters.history.Histories;
 import io.counters.history.Journal;
 import io.counters.history.Operation;
+import io.counters.processes.RunFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,8 +35,7 @@ record FaultRun(String store, String uri, int callsPerSecond, List<Fault> kinds)
         long seed = Long.getLong("seed", new Random().nextInt(1_000_000));
         var random = new Random(seed);
         List<Fault> schedule = Fault.schedule(kinds, count, random);
-        Path runs = Files.createDirectories(Path.of("target", "fault-runs").toAbsolutePath());
-        Path folder = Files.createTempDirectory(runs, store + "-");
+        Path folder = RunFolder.create("fault-runs", store);
         say("%d faults, seed %d, journals and logs in %s".formatted(schedule.size(), seed, folder));
 
         long began = System.nanoTime();

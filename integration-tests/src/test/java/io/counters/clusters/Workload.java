@@ -157,27 +157,22 @@ final class Workload {
 
     /** Reads what every counter and latch has come to. */
     void audit(int rounds) throws InterruptedException {
-        journal.end(
-                journal.begin(Invocation.of(GET, TICKETS)),
-                Ending.OK,
-                counters.atomicLong(TICKETS).get());
-        journal.end(
-                journal.begin(Invocation.of(SUM, VIEWS)),
-                Ending.OK,
-                counters.shardedCounter(VIEWS).sum());
+        audit(Invocation.of(GET, TICKETS), counters.atomicLong(TICKETS)::get);
+        audit(Invocation.of(SUM, VIEWS), counters.shardedCounter(VIEWS)::sum);
         for (String user : USERS) {
-            journal.end(
-                    journal.begin(Invocation.of(GET, user)),
-                    Ending.OK,
-                    counters.atomicLong(user).get());
+            audit(Invocation.of(GET, user), counters.atomicLong(user)::get);
         }
         for (int round = 1; round <= rounds; round++) {
-            int read = journal.begin(Invocation.of(GET, seats(round)));
-            journal.end(read, Ending.OK, counters.atomicLong(seats(round)).get());
+            audit(Invocation.of(GET, seats(round)), counters.atomicLong(seats(round))::get);
             int wait = journal.begin(Invocation.of(AWAIT, job(round)));
             boolean open = counters.getCountDownLatch(job(round)).await(Duration.ofSeconds(30));
             journal.end(wait, open ? Ending.OK : Ending.REFUSED, 0);
         }
+    }
+
+    private void audit(Invocation call, LongSupplier read) {
+        int id = journal.begin(call);
+        journal.end(id, Ending.OK, read.getAsLong());
     }
 
     private boolean takeTicket(String key) {

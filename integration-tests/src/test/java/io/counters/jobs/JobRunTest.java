@@ -10,22 +10,17 @@ import io.counters.OutcomeUnknownException;
 import io.counters.StepState;
 import io.counters.StoreUnavailableException;
 import io.counters.jobs.WorkerMain.Event;
-import io.counters.servers.AerospikeCluster;
-import io.counters.servers.DatastoreEmulator;
-import io.counters.servers.EtcdCluster;
-import io.counters.servers.HBaseCluster;
-import io.counters.servers.PostgresqlServer;
-import io.counters.servers.RedisServer;
-import io.counters.servers.Server;
+import io.counters.processes.Report;
+import io.counters.processes.RunFolder;
+import io.counters.processes.WorkQueue;
+import io.counters.processes.Worker;
+import io.counters.stores.RunningStore;
+import io.counters.stores.Stores;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.TreeSet;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -33,55 +28,28 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/**
- * A whole job on a real store, with four worker processes. The system properties {@code job.stores} and
- * {@code job.shards} are lists, which {@code bin/job} sets.
- */
+/** A whole job on a real store, with four worker processes. {@code bin/job} sets the system property {@code job.shards}. */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "it freezes a process with a signal")
 class JobRunTest {
-    private static final Map<String, Supplier<Server>> SERVERS = Map.ofEntries(
-            Map.entry("etcd", EtcdCluster::start),
-            Map.entry("aerospike", AerospikeCluster::start),
-            Map.entry("hbase", HBaseCluster::start),
-            Map.entry("postgresql", PostgresqlServer::start),
-            Map.entry("redis", RedisServer::start),
-            Map.entry("datastore", DatastoreEmulator::optimistic));
-
-    private static final String SQLITE = "sqlite";
     private static final int WORKERS = 4;
     private static final Duration LEASE = Duration.ofSeconds(3);
     private static final List<String> TASKS =
             IntStream.range(0, 10_000).mapToObj("task-%04d"::formatted).toList();
 
-    static List<String> stores() {
-        var known = new TreeSet<>(SERVERS.keySet());
-        known.add(SQLITE);
-        List<String> named = words("job.stores", SQLITE).toList();
-        if (named.equals(List.of("all"))) {
-            return List.copyOf(known);
-        }
-        assertThat(named).as("the stores to run on").isSubsetOf(known);
-        return named;
-    }
-
-    private static Stream<String> words(String property, String otherwise) {
-        return Stream.of(System.getProperty(property, otherwise)
-                        .toLowerCase(Locale.ROOT)
-                        .split("[\\s,]+"))
-                .filter(word -> !word.isEmpty())
-                .distinct();
-    }
+    private final List<Report> steps = new ArrayList<>();
 
     @ParameterizedTest
-    @MethodSource("stores")
+    @MethodSource("io.counters.stores.RunningStore#chosen")
     void endsWithTheExactSplitAndItsStepCompleteThoughOneWorkerIsKilledAndOneFrozen(String store) throws Exception {
-        Path runs = Files.createDirectories(Path.of("target", "jobs").toAbsolutePath());
-        Path folder = Files.createTempDirectory(runs, store + "-");
-        try (Server server = store.equals(SQLITE) ? null : SERVERS.get(store).get()) {
-            String uri = server == null ? "sqlite:" + folder.resolve("counters.db") : server.uri();
-            for (int shards : words("job.shards", "1").map(Integer::valueOf).toList()) {
+        Path folder = RunFolder.create("jobs", store);
+        List<Integer> shardCounts = Stream.of(System.getProperty("job.shards", "1").strip().split("[ ,]+"))
+                .map(Integer::valueOf)
+                .distinct()
+                .toList();
+        try (var running = RunningStore.start(store, folder)) {
+            for (int shards : shardCounts) {
                 long began = System.nanoTime();
-                LatchProgress split = run(uri, shards, folder);
+                LatchProgress split = run(running.uri(), shards, folder);
                 System.out.printf(
                         "%s, shards %d: %d succeeded, %d failed, step complete, %.0f s%n",
                         store, shards, split.succeeded(), split.failed(), (System.nanoTime() - began) / 1e9);
@@ -89,46 +57,49 @@ class JobRunTest {
         }
     }
 
-    private static LatchProgress run(String uri, int shards, Path folder) throws IOException, InterruptedException {
+    private LatchProgress run(String uri, int shards, Path folder) throws IOException, InterruptedException {
         String name = "job-" + shards;
-        try (Counters counters = WorkerMain.connect(uri);
-                var queue = new JobQueue()) {
+        steps.clear();
+        try (Counters counters = Stores.patientClient().uri(uri).build();
+                var queue = new WorkQueue(steps::add)) {
             DistributedCountDownLatch job = counters.createCountDownLatch(
                     name,
                     TASKS.size(),
                     LatchOptions.defaults().withShards(shards).withStepLease(LEASE));
-            for (int i = 1; i <= WORKERS; i++) {
-                queue.startWorker(uri, name, folder.resolve(name + "-worker-" + i + ".log"));
-            }
-            queue.runUntil(() -> queue.reporters(Event.READY).size() == WORKERS);
-            queue.addAll(TASKS);
+            List<Worker> workers = queue.start(WORKERS, folder.resolve(name), WorkerMain.class, uri, name);
+            TASKS.forEach(queue::add);
 
-            queue.runUntil(() -> queue.acknowledged.size() >= TASKS.size() / 2);
-            Worker killed = queue.workers.get(0);
+            queue.runUntil(() -> queue.acknowledged().size() >= TASKS.size() / 2);
+            Worker killed = workers.get(0);
             killed.kill();
-            assertThat(killed.inHand).isNotEmpty();
+            assertThat(killed.inHand()).isNotEmpty();
             queue.giveUpOn(killed);
 
-            queue.runUntil(() -> !queue.reporters(Event.STEP_BEGAN).isEmpty());
+            queue.runUntil(() -> !reporters(Event.STEP_BEGAN).isEmpty());
             assertThat(job.getCount()).isZero();
-            Worker frozen = queue.reporters(Event.STEP_BEGAN).get(0);
+            Worker frozen = reporters(Event.STEP_BEGAN).get(0);
             freeze(frozen, counters);
             queue.giveUpOn(frozen);
-            queue.workers.stream()
+            workers.stream()
                     .filter(worker -> !worker.equals(frozen))
-                    .forEach(worker -> worker.send(WorkerMain.FINISH));
+                    .forEach(worker -> worker.give(WorkerMain.FINISH));
 
-            queue.runUntil(() -> queue.acknowledged.size() == TASKS.size());
+            queue.runUntil(() -> queue.acknowledged().containsAll(TASKS));
             assertThat(counters.admin().describeLatch(name).stepState()).isEqualTo(StepState.COMPLETED);
 
             frozen.signal("CONT");
             queue.runUntil(
-                    () -> queue.workers.stream().allMatch(worker -> worker.equals(killed) || worker.inHand.isEmpty()));
-            assertThat(queue.reporters(Event.STEP_INTERRUPTED)).containsOnly(frozen);
-            assertThat(queue.reporters(Event.STEP_COMPLETED)).hasSize(1).doesNotContain(frozen);
+                    () -> workers.stream().allMatch(worker -> worker.equals(killed) || worker.inHand().isEmpty()));
+            assertThat(reporters(Event.STEP_INTERRUPTED)).containsOnly(frozen);
+            assertThat(reporters(Event.STEP_COMPLETED)).hasSize(1).doesNotContain(frozen);
             assertThat(job.runOnceIfOpen(() -> {})).isFalse();
             return assertExactSplit(job);
         }
+    }
+
+    /** Returns who has reported this event, in order. */
+    private List<Worker> reporters(Event event) {
+        return steps.stream().filter(step -> step.is(event)).map(Report::worker).toList();
     }
 
     /** A process that is frozen within a SQLite transaction stops every writer, so then it is tried again. */

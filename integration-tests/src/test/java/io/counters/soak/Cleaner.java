@@ -1,14 +1,10 @@
 package io.counters.soak;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.counters.servers.Programs;
+import io.counters.processes.ChildJvm;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -18,8 +14,7 @@ final class Cleaner {
     private static final int PATIENCE_SECONDS = 180;
 
     private final Path folder;
-    private final Process process;
-    private final PrintStream commands;
+    private final ChildJvm jvm;
     private final Semaphore ready = new Semaphore(0);
     private volatile boolean killed;
     private boolean on;
@@ -28,20 +23,13 @@ final class Cleaner {
     Cleaner(String uri, Path folder, Notes notes, Consumer<Cleaner> onRemoval)
             throws IOException, InterruptedException {
         this.folder = Files.createDirectories(folder);
-        List<String> command = Programs.java();
-        command.addAll(List.of("-Xmx128m", "-XX:-UsePerfData", "-Djava.io.tmpdir=" + folder));
-        command.add("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), CleanerMain.class.getName(), uri));
-        process = new ProcessBuilder(command)
-                .redirectError(folder.resolve("log").toFile())
-                .start();
-        commands = new PrintStream(process.getOutputStream(), true, UTF_8);
+        jvm = new ChildJvm(folder.resolve("log"), 128, CleanerMain.class, uri);
         new Thread(() -> listen(notes, onRemoval), "cleaner-output").start();
         awaitReady();
     }
 
     private void listen(Notes notes, Consumer<Cleaner> onRemoval) {
-        try (BufferedReader lines = process.inputReader(UTF_8)) {
+        try (BufferedReader lines = jvm.output()) {
             for (String line; (line = lines.readLine()) != null; ) {
                 if (line.equals(CleanerMain.READY)) {
                     ready.release();
@@ -65,7 +53,7 @@ final class Cleaner {
     void switchTo(boolean cleaning) throws InterruptedException {
         if (on != cleaning && !killed) {
             on = cleaning;
-            commands.println();
+            jvm.send("");
             awaitReady();
         }
     }
@@ -84,9 +72,7 @@ final class Cleaner {
     /** Sends SIGKILL. */
     void kill() {
         killed = true;
-        // Process.destroyForcibly would close the pipe under its reader.
-        process.toHandle().destroyForcibly();
-        process.onExit().join();
+        jvm.kill();
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.counters.soak;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.counters.soak.Notes.Phase;
+import io.counters.stores.RunningStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +33,7 @@ class SoakRun {
     void theStoresLevelOffWithNothingLostAndCallersUnhurt() throws IOException, InterruptedException {
         Path folder = Path.of(System.getProperty("soak.folder"));
         Duration length = Duration.ofMinutes(Long.getLong("soak.minutes"));
-        for (String name : System.getProperty("soak.stores").split(",", -1)) {
+        for (String name : RunningStore.chosen()) {
             stores.add(new StoreSoak(name, folder));
         }
         try {

@@ -2,9 +2,10 @@ package io.counters.upgrade;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.counters.processes.ChildJvm;
+import io.counters.processes.RunFolder;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -23,13 +24,12 @@ record Fleet(WorkerProcess release, WorkerProcess today, Place place) implements
     private static final List<String> SITES = List.of(NO_SITE, EAST, WEST);
 
     static Fleet start(Path releaseJars, String name, String uri) throws IOException {
-        Path runs = Files.createDirectories(Path.of("target", "upgrades").toAbsolutePath());
-        Path logs = Files.createTempDirectory(runs, name + "-");
+        Path logs = RunFolder.create("upgrades", name);
         String releasePath = releaseJars + "/*" + File.pathSeparator + Path.of("target", "test-classes");
         var place = new Place(uri, "default");
         var fleet = new Fleet(
                 new WorkerProcess(logs.resolve("release.log"), releasePath),
-                new WorkerProcess(logs.resolve("today.log"), System.getProperty("java.class.path"), place.namespace()),
+                new WorkerProcess(logs.resolve("today.log"), ChildJvm.SAME_CLASS_PATH, place.namespace()),
                 place);
         assertThat(fleet.release.library()).startsWith(releaseJars);
         assertThat(fleet.today.library()).startsWith(Path.of("..", "counters-core"));

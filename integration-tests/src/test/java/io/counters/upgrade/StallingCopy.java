@@ -1,11 +1,10 @@
 package io.counters.upgrade;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.counters.Counters;
 import io.counters.core.DistributedCounters;
-import io.counters.servers.Programs;
+import io.counters.processes.ChildJvm;
 import io.counters.spi.Change;
 import io.counters.spi.Store;
 import io.counters.stores.Stores;
@@ -27,21 +26,15 @@ final class StallingCopy {
     /** Starts the copy, and sends it SIGKILL half-way. The folder gets its log. */
     static void runAndKill(Place source, Place target, Path folder) throws IOException {
         Path log = folder.resolve("copy.log");
-        List<String> command = Programs.java();
-        command.addAll(List.of("-Xmx256m", "-XX:-UsePerfData", "-Djava.io.tmpdir=" + folder));
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), StallingCopy.class.getName()));
-        command.addAll(List.of(source.uri(), source.namespace(), target.uri(), target.namespace()));
-        var builder = new ProcessBuilder(command).redirectError(log.toFile());
-        builder.environment().put("NO_GCE_CHECK", "true");
-        Process process = builder.start();
-        try (BufferedReader output = process.inputReader(UTF_8)) {
+        var jvm = new ChildJvm(
+                log, 256, StallingCopy.class, source.uri(), source.namespace(), target.uri(), target.namespace());
+        try (BufferedReader output = jvm.output()) {
             boolean stalled = output.lines().anyMatch(STALLED::equals);
-            process.toHandle().destroyForcibly();
             assertThat(stalled)
                     .as("the copy got half-way; it said: %s", Files.readString(log))
                     .isTrue();
         } finally {
-            process.destroyForcibly().onExit().join();
+            jvm.kill();
         }
     }
 

@@ -1,15 +1,11 @@
 package io.counters.upgrade;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.counters.servers.Programs;
+import io.counters.processes.ChildJvm;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,25 +17,15 @@ final class WorkerProcess implements AutoCloseable {
     private static final int PATIENCE_MINUTES = 3;
 
     private final Path log;
-    private final Process process;
-    private final PrintStream requests;
+    private final ChildJvm jvm;
     private final Path library;
     private final AtomicLong lastId = new AtomicLong();
     private final Map<String, CompletableFuture<String>> unanswered = new ConcurrentHashMap<>();
 
     WorkerProcess(Path log, String classPath, String... arguments) throws IOException {
         this.log = log;
-        List<String> command = Programs.java();
-        command.addAll(List.of("-Xmx512m", "-Djava.io.tmpdir=" + log.getParent()));
-        command.add("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
-        command.addAll(List.of("-cp", classPath, WorkerMain.class.getName()));
-        command.addAll(List.of(arguments));
-        var builder = new ProcessBuilder(command).redirectError(log.toFile());
-        builder.environment().put("NO_GCE_CHECK", "true");
-        process = builder.start();
-        requests = new PrintStream(process.getOutputStream(), true, UTF_8);
-
-        BufferedReader replies = process.inputReader(UTF_8);
+        jvm = new ChildJvm(log, 512, classPath, WorkerMain.class, arguments);
+        BufferedReader replies = jvm.output();
         String location = replies.readLine();
         if (location == null) {
             throw new IllegalStateException("The worker did not start; see " + log);
@@ -59,8 +45,8 @@ final class WorkerProcess implements AutoCloseable {
                 String.join("\t", id, place.uri(), place.namespace(), site, request.name(), name, argument.toString());
         var reply = new CompletableFuture<String>();
         unanswered.put(id, reply);
-        requests.println(line);
-        if (requests.checkError()) {
+        jvm.send(line);
+        if (!jvm.process().isAlive()) {
             reply.complete(WorkerMain.FAILED + "the process has ended");
         }
         return reply.completeOnTimeout(WorkerMain.FAILED + "no answer", PATIENCE_MINUTES, TimeUnit.MINUTES)
@@ -87,8 +73,6 @@ final class WorkerProcess implements AutoCloseable {
 
     @Override
     public void close() {
-        // Process.destroyForcibly would close the pipe under its reader.
-        process.toHandle().destroyForcibly();
-        process.onExit().join();
+        jvm.kill();
     }
 }

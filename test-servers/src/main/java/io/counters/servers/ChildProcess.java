@@ -25,7 +25,6 @@ class ChildProcess {
             "exec 3<&0; (read -r _ <&3; kill -9 $$) >/dev/null 2>&1 & exec \"$@\" </dev/null 3<&-";
 
     private final String name;
-    private final Path folder;
     private final Path log;
     private final ProcessBuilder builder;
     private volatile Process process;
@@ -33,7 +32,6 @@ class ChildProcess {
     /** Starts the command in the folder, which also gets its log. */
     ChildProcess(String name, Path folder, List<String> command) {
         this.name = name;
-        this.folder = folder;
         this.log = folder.resolve(name + ".log");
         var wrapped = new ArrayList<>(List.of("/bin/sh", "-c", DIE_WITH_PARENT, name));
         wrapped.addAll(command);
@@ -78,7 +76,7 @@ class ChildProcess {
 
     void signal(String signal) {
         if (isAlive()) {
-            Programs.run(folder, List.of("/bin/sh", "-c", "kill -" + signal + " " + pid()));
+            Programs.signal(process, signal);
         }
     }
 

@@ -74,8 +74,7 @@ public final class DatastoreEmulator extends Server {
 
     @Override
     void awaitReady(int node) {
-        ChildProcess process = processes.get(node);
-        process.await(() -> process.log().contains(READY));
+        awaitLog(node, READY);
     }
 
     @Override

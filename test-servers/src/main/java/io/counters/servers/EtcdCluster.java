@@ -132,9 +132,7 @@ public final class EtcdCluster extends Server {
 
     /** Starts a learner beside a cluster without TLS, and returns its address. The cluster cannot restart after it. */
     public String addLearner() {
-        if (processes.isEmpty()) {
-            throw new TestAbortedException("This test needs a local server, not one in a container");
-        }
+        int node = controllable().size();
         List<String> addresses = reservePorts(2).stream().map(Loopback::address).toList();
         String client = "http://" + addresses.get(0);
         String peer = "http://" + addresses.get(1);
@@ -151,8 +149,7 @@ public final class EtcdCluster extends Server {
                         "--initial-advertise-peer-urls=" + peer,
                         "--initial-cluster=" + peers() + ",learner=" + peer,
                         "--initial-cluster-state=existing"));
-        ChildProcess learner = processes.get(processes.size() - 1);
-        learner.await(() -> learner.log().contains(READY));
+        awaitLog(node, READY);
         return addresses.get(0);
     }
 

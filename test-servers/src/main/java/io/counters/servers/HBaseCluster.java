@@ -194,7 +194,7 @@ public final class HBaseCluster extends Server {
                     .filter(port -> !proxy().ports().contains(port))
                     .forEach(port -> proxy().route(port, new InetSocketAddress(HIDDEN_HOST, port)));
         }
-        process.await(() -> process.log().contains("Master has completed initialization"));
+        awaitLog(node, "Master has completed initialization");
     }
 
     private static List<Integer> regionServerPorts(ChildProcess process) {

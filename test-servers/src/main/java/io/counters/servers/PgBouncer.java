@@ -55,8 +55,7 @@ public final class PgBouncer extends Server {
 
     @Override
     void awaitReady(int node) {
-        ChildProcess process = processes.get(node);
-        process.await(() -> process.log().contains("process up"));
+        awaitLog(node, "process up");
     }
 
     @Override

@@ -196,8 +196,7 @@ public final class PostgresqlServer extends Server {
 
     @Override
     void awaitReady(int node) {
-        ChildProcess process = processes.get(node);
-        process.await(() -> process.log().contains("database system is ready to accept"));
+        awaitLog(node, "database system is ready to accept");
     }
 
     @Override

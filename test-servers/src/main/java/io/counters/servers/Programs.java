@@ -45,6 +45,11 @@ public final class Programs {
         return new ArrayList<>(List.of(java, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
     }
 
+    /** Sends a process a signal such as {@code STOP}. */
+    public static void signal(Process process, String signal) {
+        run(Path.of("."), List.of("/bin/sh", "-c", "kill -" + signal + " " + process.pid()));
+    }
+
     /** Returns what the command printed, and throws if it failed. */
     public static String run(Path folder, List<String> command) {
         try {

@@ -70,8 +70,7 @@ public final class Prometheus extends Server {
 
     @Override
     void awaitReady(int node) {
-        ChildProcess process = processes.get(node);
-        process.await(() -> process.log().contains("Server is ready to receive web requests"));
+        awaitLog(node, "Server is ready to receive web requests");
     }
 
     @Override

@@ -117,10 +117,6 @@ public abstract class RedisNodes extends Server {
         processes.get(node).await(condition);
     }
 
-    final void awaitLog(int node, String text) {
-        await(node, () -> log(node).contains(text));
-    }
-
     /** Starts the next node as one that holds data. */
     final void spawnDataNode(List<String> own) throws IOException {
         List<String> lines = new ArrayList<>(List.of("save \"\"", "repl-diskless-sync-delay 0"));

@@ -191,13 +191,19 @@ public abstract class Server implements AutoCloseable {
         container.start();
     }
 
+    final void awaitLog(int node, String text) {
+        ChildProcess process = processes.get(node);
+        process.await(() -> process.log().contains(text));
+    }
+
     private void awaitAll() {
         for (int node = 0; node < processes.size(); node++) {
             awaitReady(node);
         }
     }
 
-    private List<ChildProcess> controllable() {
+    /** Returns the processes, or aborts the test if the server runs in a container. */
+    final List<ChildProcess> controllable() {
         if (processes.isEmpty()) {
             throw new TestAbortedException("This test needs a local server, not one in a container");
         }
