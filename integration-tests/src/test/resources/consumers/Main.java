@@ -2,8 +2,8 @@ package example;
 
 import io.counters.*;
 import io.counters.core.DistributedCounters;
+import java.time.Duration;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;

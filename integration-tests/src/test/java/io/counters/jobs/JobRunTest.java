@@ -42,7 +42,8 @@ class JobRunTest {
     @MethodSource("io.counters.stores.RunningStore#chosen")
     void endsWithTheExactSplitAndItsStepCompleteThoughOneWorkerIsKilledAndOneFrozen(String store) throws Exception {
         Path folder = RunFolder.create("jobs", store);
-        List<Integer> shardCounts = Stream.of(System.getProperty("job.shards", "1").strip().split("[ ,]+"))
+        List<Integer> shardCounts = Stream.of(
+                        System.getProperty("job.shards", "1").strip().split("[ ,]+"))
                 .map(Integer::valueOf)
                 .distinct()
                 .toList();
@@ -80,16 +81,14 @@ class JobRunTest {
             Worker frozen = reporters(Event.STEP_BEGAN).get(0);
             freeze(frozen, counters);
             queue.giveUpOn(frozen);
-            workers.stream()
-                    .filter(worker -> !worker.equals(frozen))
-                    .forEach(worker -> worker.give(WorkerMain.FINISH));
+            workers.stream().filter(worker -> !worker.equals(frozen)).forEach(worker -> worker.give(WorkerMain.FINISH));
 
             queue.runUntil(() -> queue.acknowledged().containsAll(TASKS));
             assertThat(counters.admin().describeLatch(name).stepState()).isEqualTo(StepState.COMPLETED);
 
             frozen.signal("CONT");
-            queue.runUntil(
-                    () -> workers.stream().allMatch(worker -> worker.equals(killed) || worker.inHand().isEmpty()));
+            queue.runUntil(() -> workers.stream()
+                    .allMatch(worker -> worker.equals(killed) || worker.inHand().isEmpty()));
             assertThat(reporters(Event.STEP_INTERRUPTED)).containsOnly(frozen);
             assertThat(reporters(Event.STEP_COMPLETED)).hasSize(1).doesNotContain(frozen);
             assertThat(job.runOnceIfOpen(() -> {})).isFalse();

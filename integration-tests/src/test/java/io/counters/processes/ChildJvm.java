@@ -23,7 +23,8 @@ public final class ChildJvm {
     public ChildJvm(Path log, int heapMegabytes, String classPath, Class<?> main, String... arguments)
             throws IOException {
         List<String> command = Programs.java();
-        command.addAll(List.of("-Xmx" + heapMegabytes + "m", "-XX:-UsePerfData", "-Djava.io.tmpdir=" + log.getParent()));
+        command.addAll(
+                List.of("-Xmx" + heapMegabytes + "m", "-XX:-UsePerfData", "-Djava.io.tmpdir=" + log.getParent()));
         command.add("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
         command.addAll(List.of("-cp", classPath, main.getName()));
         command.addAll(List.of(arguments));

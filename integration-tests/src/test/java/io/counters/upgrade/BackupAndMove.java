@@ -63,7 +63,7 @@ abstract class BackupAndMove {
 
     /** Returns a store of another kind. Of the servers, etcd starts the soonest. */
     String otherUri() {
-        return etcd.get().uri();
+        return releaseHasBackend() ? etcd.get().uri() : newFile();
     }
 
     final String newFile() {
@@ -125,13 +125,15 @@ abstract class BackupAndMove {
         try (var inBackup = new StoredRecords(backup);
                 var inTarget = new StoredRecords(target)) {
             assertThat(inTarget.cells()).anyMatch(CopyTag::isBeingCopied);
-            assertThat(inTarget.markCount()).isPositive().isLessThan(inBackup.markCount());
+            assertThat(inTarget.marks())
+                    .isNotEmpty()
+                    .hasSizeLessThan(inBackup.marks().size());
 
             assertThat(copy(backup, target, CopyOptions.defaults()).mismatches())
                     .isEmpty();
 
             assertThat(inTarget.cells()).noneMatch(CopyTag::isBeingCopied);
-            assertThat(inTarget.markCount()).isEqualTo(inBackup.markCount());
+            assertThat(inTarget.marks()).hasSameSizeAs(inBackup.marks());
         }
         assertMoved(data, source, target);
     }

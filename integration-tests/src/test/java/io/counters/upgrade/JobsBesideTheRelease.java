@@ -26,6 +26,7 @@ import io.counters.LatchProgress;
 import io.counters.StepState;
 import io.counters.StoreRejectedException;
 import io.counters.spi.Cell;
+import io.counters.spi.Mark;
 import io.counters.tck.SettableClock;
 import java.time.Duration;
 import java.time.Instant;
@@ -117,7 +118,7 @@ record JobsBesideTheRelease(Fleet fleet) {
                 clock.advance(pause);
                 job.countDown("recent");
                 List<Cell> cells = stored.cells();
-                long marks = stored.markCount();
+                List<Mark> marks = stored.marks();
 
                 assertRejectsEveryCall(release);
                 for (String sweeper : List.of(NO_SITE, EAST)) {
@@ -125,7 +126,9 @@ record JobsBesideTheRelease(Fleet fleet) {
                 }
 
                 assertThat(stored.cells()).containsExactlyInAnyOrderElementsOf(cells);
-                assertThat(stored.markCount()).isEqualTo(marks).isGreaterThan(TASKS.size());
+                assertThat(stored.marks())
+                        .containsExactlyInAnyOrderElementsOf(marks)
+                        .hasSizeGreaterThan(TASKS.size());
                 assertThat(job.countDownAll(TASKS)).isEmpty();
                 assertThat(job.countDown("last")).isTrue();
                 assertThat(runStep(job, release::sweep)).isTrue();

@@ -14,11 +14,6 @@ class PostgresqlUpgradeTest extends BackupAndMove {
     }
 
     @Override
-    String otherUri() {
-        return newFile();
-    }
-
-    @Override
     boolean releaseHasBackend() {
         return false;
     }

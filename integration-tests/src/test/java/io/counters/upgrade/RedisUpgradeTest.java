@@ -14,11 +14,6 @@ class RedisUpgradeTest extends BackupAndMove {
     }
 
     @Override
-    String otherUri() {
-        return newFile();
-    }
-
-    @Override
     boolean releaseHasBackend() {
         return false;
     }

@@ -1,6 +1,7 @@
 package io.counters.upgrade;
 
 import io.counters.AtomicLongOptions;
+import io.counters.CounterKind;
 import io.counters.Counters;
 import io.counters.DistributedAtomicLong;
 import io.counters.DistributedCountDownLatch;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What a client can be asked to do. This also runs on the release's jars, so it may use only their API. */
 enum Request {
@@ -54,6 +56,7 @@ enum Request {
     BEGIN_UP_DOWN_WAIT,
     IS_WAITING,
     END_WAIT,
+    LIST_EVERY_KIND,
     SWEEP;
 
     static final int SHARDS = 8;
@@ -131,6 +134,10 @@ enum Request {
             case BEGIN_UP_DOWN_WAIT -> beginWait(waiter, counters.getCountUpDownLatch(name));
             case IS_WAITING -> !waits.get(waiter).isDone();
             case END_WAIT -> done(() -> waits.remove(waiter).join());
+            case LIST_EVERY_KIND ->
+                Stream.of(CounterKind.values())
+                        .flatMap(kind -> counters.admin().list(kind, name))
+                        .toList();
             case SWEEP -> counters.admin().sweep();
         };
     }

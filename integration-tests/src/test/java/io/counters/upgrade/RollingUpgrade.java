@@ -238,6 +238,16 @@ abstract class RollingUpgrade extends BackupAndMove {
     }
 
     @Test
+    void theReleaseSeesNoStockOrQuotaAndItsSweepTakesOnlyTheirExpiredRecords() {
+        new SalesBesideTheRelease(fleet).sweepAndReadAtRest();
+    }
+
+    @Test
+    void theReleaseSweepsDuringASaleAndNothingIsLost() {
+        new SalesBesideTheRelease(fleet).sweepDuringASale();
+    }
+
+    @Test
     void eachVersionSweepsAwayTheOthersExpiredLatch() {
         Fleet withoutCleanUp = fleet.in(new Place(uri(), "swept"));
         for (String site : List.of(NO_SITE, EAST)) {

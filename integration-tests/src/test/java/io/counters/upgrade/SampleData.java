@@ -34,7 +34,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** Live data of every primitive, half of it written by each version, and the answers that it owes wherever it goes. */
+/** Live data of every primitive, from each version that has it, and the answers that it owes wherever it goes. */
 final class SampleData {
     /** The atomic long that both versions write. */
     static final String ORDERS = "sample-orders";
@@ -52,11 +52,14 @@ final class SampleData {
     private final List<Answer> lastTasks = new ArrayList<>();
     private final List<Expiring> expiring = new ArrayList<>();
     private final List<String> ids = new ArrayList<>();
+    private final SampleSale sale;
 
-    private SampleData() {}
+    private SampleData(SampleSale sale) {
+        this.sale = sale;
+    }
 
     static SampleData write(Fleet fleet) {
-        var data = new SampleData();
+        var data = new SampleData(SampleSale.write(fleet.place()));
         data.write(fleet::releaseAt, "-release");
         data.write(fleet::todayAt, "-today");
         data.reads.add(new Answer(NO_SITE, GET, ORDERS, "", 2 * Request.MANY_KEYS));
@@ -69,6 +72,7 @@ final class SampleData {
 
     /** Asks both versions, and then finishes the latches, so it can be done once in each place. */
     void assertAnswers(Fleet fleet) {
+        sale.assertAnswers(fleet.place());
         for (List<Answer> answers : List.of(repeats, reads)) {
             ask(fleet::releaseAt, answers);
             ask(fleet::todayAt, answers);
@@ -128,11 +132,11 @@ final class SampleData {
         repeats.add(new Answer(EAST, TAKE_KEYED, seats, "too late", false));
         reads.add(new Answer(EAST, GET, seats, "", 0));
 
-        String quota = "sample-quota" + suffix;
-        first(plain, ADD_TO_EXPIRING, quota, "one", 1, 1);
-        first(plain, ADD_TO_EXPIRING, quota, "two", 2, 2);
-        reads.add(new Answer(NO_SITE, GET, quota, "", 2));
-        expiring.add(new Expiring(CounterKind.ATOMIC_LONG, quota, NO_SITE));
+        String daily = "sample-daily" + suffix;
+        first(plain, ADD_TO_EXPIRING, daily, "one", 1, 1);
+        first(plain, ADD_TO_EXPIRING, daily, "two", 2, 2);
+        reads.add(new Answer(NO_SITE, GET, daily, "", 2));
+        expiring.add(new Expiring(CounterKind.ATOMIC_LONG, daily, NO_SITE));
     }
 
     private void writeShardedCounters(Client plain, Client east, String suffix) {

@@ -29,8 +29,8 @@ final class StoredRecords implements AutoCloseable {
         return all((cursor, deadline) -> store.marks(cell.key(), cell.epoch(), cursor, deadline));
     }
 
-    long markCount() {
-        return cells().stream().mapToLong(cell -> marks(cell).size()).sum();
+    List<Mark> marks() {
+        return cells().stream().flatMap(cell -> marks(cell).stream()).toList();
     }
 
     private static <T> List<T> all(BiFunction<Optional<String>, Deadline, Page<T>> pages) {

@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
@@ -54,7 +53,6 @@ public final class HBaseCluster extends Server {
 
     /** The settings of a cluster. */
     public static final class Builder {
-        private final Map<String, String> properties = new LinkedHashMap<>();
         private int regionServers = 1;
         private boolean behindProxy;
         private boolean offeringTls;
@@ -64,12 +62,6 @@ public final class HBaseCluster extends Server {
         /** Sets the number of region servers. With two, regions can move. */
         public Builder regionServers(int regionServers) {
             this.regionServers = regionServers;
-            return this;
-        }
-
-        /** Sets a property of the server's {@code hbase-site.xml}. */
-        public Builder property(String name, String value) {
-            properties.put(name, value);
             return this;
         }
 
@@ -178,7 +170,6 @@ public final class HBaseCluster extends Server {
             site.put("hbase.rpc.tls.keystore.location", folder.resolve(KEY_STORE));
             site.put("hbase.rpc.tls.keystore.password", PASSWORD);
         }
-        site.putAll(settings.properties);
         var xml = new StringBuilder("<configuration>\n");
         site.forEach((name, value) -> xml.append(
                 "<property><name>%s</name><value><![CDATA[%s]]></value></property>\n".formatted(name, value)));

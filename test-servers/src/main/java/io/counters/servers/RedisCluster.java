@@ -44,18 +44,6 @@ public final class RedisCluster extends RedisNodes {
         return Integer.parseInt(command(node, "CLUSTER", "KEYSLOT", key).get(0));
     }
 
-    /** Returns the slots in which the living primaries hold keys. It lists every key. */
-    public List<Integer> usedSlots() {
-        return primaries().stream()
-                .flatMap(node -> command(node, "KEYS", "*").stream())
-                .map(key -> key.replaceFirst("(?s)^[^{]*(\\{[^}]+}).*", "$1"))
-                .distinct()
-                .map(this::slotOf)
-                .distinct()
-                .sorted()
-                .toList();
-    }
-
     /** Returns the living primary that claims a slot. */
     public int owner(int slot) {
         return primaries().stream()

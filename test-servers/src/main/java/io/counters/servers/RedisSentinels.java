@@ -30,7 +30,7 @@ public final class RedisSentinels extends RedisNodes {
     }
 
     /** Returns the node that the first living Sentinel names as the primary. */
-    public int primary() {
+    private int primary() {
         return primaryNamedBy(sentinel());
     }
 
@@ -65,14 +65,6 @@ public final class RedisSentinels extends RedisNodes {
         int replica = 1 - primary();
         command(replica, "CONFIG", "SET", "masteruser", "nobody", "masterauth", "none");
         command(replica, "CLIENT", "KILL", "TYPE", "master");
-    }
-
-    /** Undoes {@link #cutReplication} on the living nodes, whichever role they have now. */
-    public void healReplication() {
-        living().filter(node -> node < DATA_NODES).forEach(node -> {
-            command(node, "CONFIG", "SET", "masteruser", "", "masterauth", "");
-            command(node, "CONFIG", "REWRITE");
-        });
     }
 
     @Override
