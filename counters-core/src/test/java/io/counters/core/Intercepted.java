@@ -13,7 +13,10 @@ final class Intercepted {
     private Intercepted() {}
 
     static Store store(Interceptor interceptor) {
-        Store store = new MemoryStore();
+        return around(new MemoryStore(), interceptor);
+    }
+
+    static Store around(Store store, Interceptor interceptor) {
         return (Store) Proxy.newProxyInstance(
                 Store.class.getClassLoader(), new Class<?>[] {Store.class}, (proxy, method, arguments) -> {
                     Callable<Object> request = () -> method.invoke(store, arguments);

@@ -42,20 +42,12 @@ class StepLeaseTest {
     private final MeterRegistry registry = new SimpleMeterRegistry();
     private final AtomicInteger runs = new AtomicInteger();
     private volatile Intercepted.Interceptor link = (method, request) -> request.call();
-    private final Counters runner = client(behindLink());
+    private final Counters runner =
+            client(Intercepted.around(store, (method, request) -> link.handle(method, request)));
     private final Counters rival = client(store);
 
     private Counters client(Store through) {
         return time.builder().store(through).meterRegistry(registry).noCleanUp().build();
-    }
-
-    private Store behindLink() {
-        return (Store) Proxy.newProxyInstance(
-                Store.class.getClassLoader(),
-                new Class<?>[] {Store.class},
-                (proxy, method, arguments) -> arguments == null
-                        ? method.invoke(store)
-                        : link.handle(method.getName(), () -> method.invoke(store, arguments)));
     }
 
     @AfterEach

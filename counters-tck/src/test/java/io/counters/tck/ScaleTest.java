@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.counters.Counters;
 import io.counters.DistributedCountDownLatch;
-import io.counters.core.MemoryStore;
-import io.counters.spi.Store;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -15,15 +13,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Sizes that would take too long on a real store. */
-class ScaleTest extends Subject {
-    ScaleTest() {
-        super(sharing(new MemoryStore()));
-    }
-
-    private static SharedStores sharing(Store store) {
-        return new SharedStores(() -> store);
-    }
-
+class ScaleTest extends OnMemory {
     @Test
     void tenThousandWaitersOnAThousandLatchesShareFewThreadsAndBatchedPolls() {
         Counters worker = client();
