@@ -4,7 +4,6 @@ import io.counters.CopyMismatch;
 import io.counters.CopyMismatch.Reason;
 import io.counters.CopyReport;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 
 /**
@@ -26,7 +25,7 @@ record CopyResult(long total, CopyReport report) {
     void print(Invocation call) {
         List<Mismatch> listed = report.mismatches().stream()
                 .map(found -> new Mismatch(
-                        word(found.reason()), Kind.of(found.kind()).toString(), found.name(), found.detail()))
+                        Words.of(found.reason()), Kind.of(found.kind()).toString(), found.name(), found.detail()))
                 .toList();
         if (!listed.isEmpty()) {
             call.printHeading(String.format(ROW, "MISMATCH", "KIND", "NAME"));
@@ -63,9 +62,5 @@ record CopyResult(long total, CopyReport report) {
             case ONLY_IN_TARGET -> "What only the target has stays there until you delete it";
             case DAMAGED -> "Repair or remove damaged records with the store's own tools, and run this again";
         };
-    }
-
-    private static String word(Reason reason) {
-        return reason.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

@@ -21,7 +21,8 @@ final class DamagedRecords {
     static void passOver(Invocation call, Consumer<DamagedRecords> work) {
         DamagedRecords damaged = new DamagedRecords(call.terminal);
         call.counters().onBackgroundError(error -> {
-            // The others, such as a cache's, take nothing from the result.
+            // The others, such as a cache's, take nothing from the result. They can be of the same type, so a test
+            // holds core to these words.
             if (String.valueOf(error.getMessage()).contains(" was passed over: ")) {
                 damaged.name(error);
             }

@@ -6,7 +6,6 @@ import io.counters.StepState;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +47,7 @@ record Split(
     }
 
     String stepName() {
-        return step.name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return Words.of(step);
     }
 
     /** Returns the parts that are known, as in {@code 97 ok, 3 failed, 12.5/s, step running}. */

@@ -7,7 +7,6 @@ import io.counters.ShardedCounter;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,7 +27,7 @@ final class ValueCommands {
 
     private static void printSum(Invocation call, String name) {
         ShardedCounter counter = call.counters().shardedCounter(name);
-        String status = counter.status().name().toLowerCase(Locale.ROOT).replace('_', '-');
+        String status = Words.of(counter.status());
         Sum sum = new Sum(Kind.SHARDED.toString(), name, counter.sum(), counter.shards(), status);
         call.note("Shards: " + sum.shards() + ", status: " + status);
         call.print(Long.toString(sum.value()), sum);
