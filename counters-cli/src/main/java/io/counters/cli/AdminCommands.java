@@ -14,7 +14,7 @@ final class AdminCommands {
 
     record Done(String kind, String name, String result) {}
 
-    private static void done(Invocation call, Kind kind, String name, String result) {
+    static void done(Invocation call, Kind kind, String name, String result) {
         call.print(result, new Done(kind.toString(), name, result));
     }
 
@@ -58,19 +58,18 @@ final class AdminCommands {
         }
     }
 
-    @Command(name = "delete", description = "Delete a counter, a latch or a sequence. Asks first.")
+    @Command(name = "delete", description = "Delete a counter of any kind. Asks first.")
     static final class Delete extends Named {
         @Option(
                 names = "--kind",
                 paramLabel = "KIND",
-                description = "long, sharded or latch, if they share the name. A sequence always needs it.")
+                description = "long, sharded or latch, if they share the name. A sequence, stock or quota always needs it.")
         @Nullable
         Kind given;
 
         @Override
         public void run(Invocation call) throws IOException {
-            List<Kind> kinds = given == null ? List.of(Kind.LONG, Kind.SHARDED, Kind.LATCH) : List.of(given);
-            Kind kind = Kind.require(call.counters(), name, kinds);
+            Kind kind = Kind.chosen(call.counters(), name, given);
             call.confirm("Delete " + kind.describe(name));
             CountersAdmin admin = call.counters().admin();
             switch (kind) {
@@ -78,6 +77,8 @@ final class AdminCommands {
                 case SHARDED -> admin.deleteShardedCounter(name).join();
                 case LATCH -> admin.deleteLatch(name);
                 case SEQUENCE -> admin.deleteIdSequence(name);
+                case STOCK -> admin.deleteStock(name);
+                case QUOTA -> admin.deleteQuota(name);
             }
             done(call, kind, name, "deleted");
         }

@@ -66,7 +66,7 @@ final class CommonOptions {
             names = {"-y", "--yes"},
             scope = INHERIT,
             order = 107,
-            description = "Do not ask before set, reset, delete, abort or --replace.")
+            description = "Do not ask for confirmation.")
     boolean yes;
 
     @Option(

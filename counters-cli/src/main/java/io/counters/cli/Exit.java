@@ -16,7 +16,7 @@ enum Exit {
     DONE(0, "Done"),
     FAILED(1, "An unexpected error, or the demo's totals differ"),
     USAGE(2, "Wrong arguments or input"),
-    NOT_FOUND(3, "No such counter or latch"),
+    NOT_FOUND(3, "No such counter, latch, stock, quota, key or hold"),
     REFUSED(4, "Refused or not confirmed; nothing changed"),
     TIMED_OUT(5, "The latch did not open in time"),
     ABORTED(6, "The latch is aborted"),

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
+import com.google.gson.JsonObject;
 import io.counters.Counters;
 import io.counters.core.DistributedCounters;
 import io.counters.core.config.DurationText;
@@ -75,9 +76,17 @@ final class Invocation implements AutoCloseable {
         return Optional.ofNullable(environment.get(name)).filter(text -> !text.isBlank());
     }
 
-    /** Prints a result: the text, or with --json the record. */
-    void print(String text, Record result) {
-        terminal.print(options.json ? gson().toJson(result) : text);
+    /** Prints a result: the text, or with --json one object with the fields of all the records. */
+    void print(String text, Record result, Record... more) {
+        if (!options.json) {
+            terminal.print(text);
+            return;
+        }
+        JsonObject fields = gson().toJsonTree(result).getAsJsonObject();
+        for (Record part : more) {
+            fields.asMap().putAll(gson().toJsonTree(part).getAsJsonObject().asMap());
+        }
+        terminal.print(gson().toJson(fields));
     }
 
     /** Prints a line that JSON has no need of. */

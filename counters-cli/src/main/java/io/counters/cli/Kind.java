@@ -1,14 +1,15 @@
 package io.counters.cli;
 
-import io.counters.AtomicLongOptions;
 import io.counters.CounterDescription;
 import io.counters.CounterKind;
 import io.counters.Counters;
 import io.counters.ShardedCounterOptions;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.TypeConversionException;
 
@@ -17,7 +18,11 @@ enum Kind {
     LONG(CounterKind.ATOMIC_LONG, "atomic long"),
     SHARDED(CounterKind.SHARDED_COUNTER, "sharded counter"),
     LATCH(CounterKind.LATCH, "latch"),
-    SEQUENCE(CounterKind.ID_SEQUENCE, "id sequence");
+    SEQUENCE(CounterKind.ID_SEQUENCE, "id sequence"),
+    STOCK(CounterKind.STOCK, "stock"),
+    QUOTA(CounterKind.QUOTA, "quota");
+
+    static final String CHOICES = "long, sharded, latch, sequence, stock or quota";
 
     final CounterKind stored;
     private final String noun;
@@ -27,12 +32,14 @@ enum Kind {
         this.noun = noun;
     }
 
+    /** Takes the short name or the library's, in any case, singular or plural, with any of "-", "_" and " " in it. */
     static Kind parse(String text) {
+        String words = text.strip().toLowerCase(Locale.ROOT).replaceAll("[-_ ]", "");
         return Arrays.stream(values())
-                .filter(kind -> kind.name().equalsIgnoreCase(text.strip()))
+                .filter(kind -> words.matches("(" + kind + "|" + kind.noun.replace(" ", "") + ")(e?s)?"))
                 .findAny()
                 .orElseThrow(
-                        () -> new TypeConversionException("'" + text + "' is not long, sharded, latch or sequence"));
+                        () -> new TypeConversionException("'" + text + "' is not " + CHOICES));
     }
 
     static Kind of(CounterKind stored) {
@@ -45,9 +52,13 @@ enum Kind {
     /** Returns the kinds to look among: the one that the user gave, or else all that the command takes. */
     static List<Kind> candidates(@Nullable Kind given, Kind... taken) {
         if (given != null && !List.of(taken).contains(given)) {
-            throw new Failure(Exit.USAGE, "This command does not work on --kind " + given);
+            throw given.notTaken();
         }
         return given == null ? List.of(taken) : List.of(given);
+    }
+
+    Failure notTaken() {
+        return new Failure(Exit.USAGE, "This command does not work on --kind " + this);
     }
 
     /** Returns the one candidate that exists under this name, if any does. */
@@ -65,6 +76,26 @@ enum Kind {
         return find(counters, name, candidates).orElseThrow(() -> notFound(name, candidates));
     }
 
+    /**
+     * Returns the kind that {@code get} or {@code delete} is to work on. A stock or a quota is never taken unasked, so that
+     * a script written for a counter cannot come upon one of the same name.
+     */
+    static Kind chosen(Counters counters, String name, @Nullable Kind given) {
+        if (given != null) {
+            return require(counters, name, List.of(given));
+        }
+        List<Kind> unasked = List.of(LONG, SHARDED, LATCH);
+        return find(counters, name, unasked).orElseThrow(() -> stockOrQuota(counters, name)
+                .map(kind -> new Failure(
+                        Exit.NOT_FOUND, "There is no counter or latch '" + name + "'; for the " + kind.noun
+                                + " of that name, add --kind " + kind))
+                .orElseGet(() -> notFound(name, unasked)));
+    }
+
+    static Optional<Kind> stockOrQuota(Counters counters, String name) {
+        return Stream.of(STOCK, QUOTA).filter(kind -> kind.exists(counters, name)).findFirst();
+    }
+
     private static Failure notFound(String name, List<Kind> candidates) {
         String nouns = candidates.stream().map(kind -> kind.noun).collect(Collectors.joining(" or "));
         return new Failure(
@@ -73,18 +104,6 @@ enum Kind {
 
     CounterDescription description(Counters counters, String name) {
         return counters.admin().describe(stored, name).orElseThrow(() -> notFound(name, List.of(this)));
-    }
-
-    /** Returns the value of an atomic long or a sharded counter, or the count of a latch. */
-    long read(Counters counters, String name) {
-        return switch (this) {
-            case LONG ->
-                counters.atomicLong(name, AtomicLongOptions.defaults().mustExist())
-                        .get();
-            case SHARDED -> counters.shardedCounter(name).sum();
-            case LATCH -> counters.admin().describeLatch(name).count();
-            case SEQUENCE -> throw new UnsupportedOperationException("A sequence cannot be read without using ids up");
-        };
     }
 
     private boolean exists(Counters counters, String name) {

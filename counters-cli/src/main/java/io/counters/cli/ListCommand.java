@@ -1,18 +1,18 @@
 package io.counters.cli;
 
-import io.counters.CounterNotFoundException;
+import io.counters.CounterDescription;
 import io.counters.Counters;
-import io.counters.LatchNotFoundException;
 import io.counters.StoreRejectedException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "list", description = "List counters, latches and sequences, with their values.")
+@Command(name = "list", description = "List what there is of every kind, with the values.")
 final class ListCommand implements Action {
     private static final String ROW = "%-8s  %12s  %s";
 
@@ -22,7 +22,7 @@ final class ListCommand implements Action {
     @Parameters(paramLabel = "PREFIX", arity = "0..1", description = "Only names that start with this.")
     String prefix = "";
 
-    @Option(names = "--kind", paramLabel = "KIND", description = "Only long, sharded, latch or sequence.")
+    @Option(names = "--kind", paramLabel = "KIND", description = "Only " + Kind.CHOICES + ".")
     @Nullable
     Kind only;
 
@@ -50,15 +50,13 @@ final class ListCommand implements Action {
                 }
                 String name = names.get(i);
                 Long value = batch.get(name);
-                try {
-                    if (valued && value == null) {
-                        value = damaged.read(() -> kind.read(counters, name)).orElse(null);
-                        if (value == null) {
-                            continue;
-                        }
+                if (valued && value == null) {
+                    value = damaged.read(() -> readOne(counters, kind, name))
+                            .flatMap(found -> found)
+                            .orElse(null);
+                    if (value == null) {
+                        continue;
                     }
-                } catch (CounterNotFoundException | LatchNotFoundException goneSinceListed) {
-                    continue;
                 }
                 if (printed++ == 0) {
                     call.printHeading(String.format(ROW, "KIND", "VALUE", "NAME"));
@@ -73,13 +71,18 @@ final class ListCommand implements Action {
         }
     }
 
+    /** Returns empty if it has gone since it was listed. */
+    private static Optional<Long> readOne(Counters counters, Kind kind, String name) {
+        return counters.admin().describe(kind.stored, name).map(CounterDescription::value);
+    }
+
     /** Returns no values if a record is damaged or the kind has no batched read: each name is then read by itself. */
     private static Map<String, Long> readTogether(Counters counters, Kind kind, List<String> names) {
         try {
             return switch (kind) {
                 case LONG -> counters.values(names);
                 case SHARDED -> counters.sums(names);
-                case LATCH, SEQUENCE -> Map.of();
+                case LATCH, SEQUENCE, STOCK, QUOTA -> Map.of();
             };
         } catch (StoreRejectedException e) {
             return Map.of();

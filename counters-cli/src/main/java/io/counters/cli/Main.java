@@ -3,6 +3,8 @@ package io.counters.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +25,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** Parses the command line, runs one command and turns its end into an exit code. */
 @Command(
         name = "counters",
-        description = "Reads and changes counters and latches that processes share.",
+        description = "Reads and changes the counters, latches, stock and quotas that processes share.",
         synopsisSubcommandLabel = "COMMAND",
         exitCodeListHeading = "%nExit codes:%n",
         commandListHeading = "%nCommands:%n",
@@ -40,6 +42,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ValueCommands.Get.class,
             DescribeCommand.class,
             ValueCommands.Add.class,
+            LookUpCommand.class,
             ValueCommands.Assign.class,
             AdminCommands.Resize.class,
             AdminCommands.Reset.class,
@@ -47,6 +50,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             AdminCommands.Delete.class,
             AdminCommands.Sweep.class,
             LatchCommands.class,
+            StockCommands.class,
+            QuotaCommands.class,
             SequenceCommands.class,
             NamespacesCommand.class,
             BackupCommand.class,
@@ -110,6 +115,8 @@ public final class Main {
                 .setExpandAtFiles(false)
                 .registerConverter(Kind.class, Kind::parse)
                 .registerConverter(Duration.class, Arguments::duration)
+                .registerConverter(ChronoUnit.class, Arguments::calendarUnit)
+                .registerConverter(ZoneId.class, Arguments::zone)
                 .registerConverter(Long.class, Arguments::number)
                 .registerConverter(long.class, Arguments::number)
                 .registerConverter(int.class, Arguments::smallNumber);

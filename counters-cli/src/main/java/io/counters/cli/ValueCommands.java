@@ -1,5 +1,6 @@
 package io.counters.cli;
 
+import io.counters.AddResult;
 import io.counters.CounterDescription;
 import io.counters.Counters;
 import io.counters.DistributedAtomicLong;
@@ -7,6 +8,7 @@ import io.counters.ShardedCounter;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,16 +35,25 @@ final class ValueCommands {
         call.print(Long.toString(sum.value()), sum);
     }
 
+    /** Someone who means to restock, or to reset a quota, would otherwise take the new counter's value for a success. */
+    private static void warnOfStockOrQuota(Invocation call, String name) {
+        Kind.stockOrQuota(call.counters(), name)
+                .ifPresent(kind -> call.note("Warning: this creates an atomic long, and leaves " + kind.describe(name)
+                        + " as it is; see 'counters " + kind + " --help'"));
+    }
+
     @Command(name = "get", description = "Print a counter's value, or a latch's count.")
     static final class Get extends Named {
-        @Option(names = "--kind", paramLabel = "KIND", description = "long, sharded or latch, if they share the name.")
+        @Option(names = "--kind", paramLabel = "KIND", description = "long, sharded or latch, if they share the name. A stock or quota always needs it.")
         @Nullable
         Kind given;
 
         @Override
         public void run(Invocation call) {
-            List<Kind> kinds = Kind.candidates(given, Kind.LONG, Kind.SHARDED, Kind.LATCH);
-            Kind kind = Kind.require(call.counters(), name, kinds);
+            if (given == Kind.SEQUENCE) {
+                throw given.notTaken();
+            }
+            Kind kind = Kind.chosen(call.counters(), name, given);
             if (kind == Kind.SHARDED) {
                 printSum(call, name);
             } else {
@@ -69,6 +80,11 @@ final class ValueCommands {
         @Nullable
         String key;
 
+        @Option(
+                names = "--show-repeat",
+                description = "Print whether an atomic long had counted --key before, as for a sharded counter.")
+        boolean showRepeat;
+
         @Option(names = "--min", paramLabel = "N", description = "Refuse to take an atomic long below this.")
         long min = Long.MIN_VALUE;
 
@@ -80,21 +96,55 @@ final class ValueCommands {
 
         record Added(String kind, String name, boolean counted) {}
 
+        record Counted(boolean counted) {}
+
         @Override
         public void run(Invocation call) {
             List<Kind> kinds = Kind.candidates(given, Kind.LONG, Kind.SHARDED);
-            Counters counters = call.counters();
-            Kind kind = given != null ? given : Kind.find(counters, name, kinds).orElse(Kind.LONG);
-            if (kind == Kind.LONG) {
-                DistributedAtomicLong counter = counters.atomicLong(
-                        name, expiry.ofLong(call, name).withMinValue(min).withMaxValue(max));
-                print(call, kind, name, key == null ? counter.add(delta) : counter.add(delta, key));
+            if (showRepeat && key == null) {
+                throw new Failure(Exit.USAGE, "Only an add with a key can be a repeat; give --show-repeat a --key");
+            }
+            Optional<Kind> kind = given != null ? Optional.of(given) : Kind.find(call.counters(), name, kinds);
+            if (kind.isEmpty()) {
+                warnOfStockOrQuota(call, name);
+            }
+            if (kind.orElse(Kind.LONG) == Kind.LONG) {
+                addToLong(call);
+            } else {
+                addToSharded(call);
+            }
+        }
+
+        private void addToLong(Invocation call) {
+            DistributedAtomicLong counter = call.counters()
+                    .atomicLong(name, expiry.ofLong(call, name).withMinValue(min).withMaxValue(max));
+            if (key == null) {
+                print(call, Kind.LONG, name, counter.add(delta));
                 return;
             }
+            AddResult result = counter.addOnce(delta, key);
+            if (result.repeated()) {
+                call.note("The key was counted before, so nothing changed; the value is the one of that time");
+            }
+            if (showRepeat) {
+                call.print(
+                        inWords(!result.repeated()) + ": " + result.value(),
+                        new Value(Kind.LONG.toString(), name, result.value()),
+                        new Counted(!result.repeated()));
+            } else {
+                print(call, Kind.LONG, name, result.value());
+            }
+        }
+
+        private static String inWords(boolean counted) {
+            return counted ? "added" : "added before";
+        }
+
+        private void addToSharded(Invocation call) {
             if (min != Long.MIN_VALUE || max != Long.MAX_VALUE) {
                 throw new Failure(Exit.USAGE, "A sharded counter has no bounds; leave out --min and --max");
             }
-            ShardedCounter counter = counters.shardedCounter(name, expiry.ofSharded(call, name));
+            ShardedCounter counter = call.counters().shardedCounter(name, expiry.ofSharded(call, name));
             boolean counted = true;
             if (key == null) {
                 counter.add(delta);
@@ -102,7 +152,7 @@ final class ValueCommands {
                 counted = counter.add(delta, key);
             }
             // No sum: if that read failed, the exit code would invite a script to add again.
-            call.print(counted ? "added" : "added before", new Added(kind.toString(), name, counted));
+            call.print(inWords(counted), new Added(Kind.SHARDED.toString(), name, counted));
         }
     }
 
@@ -124,6 +174,9 @@ final class ValueCommands {
             boolean exists = Kind.find(counters, name, List.of(Kind.LONG)).isPresent();
             if (!exists && Kind.find(counters, name, List.of(Kind.SHARDED)).isPresent()) {
                 throw new Failure(Exit.USAGE, "'" + name + "' is a sharded counter, which has add and reset, not set");
+            }
+            if (!exists) {
+                warnOfStockOrQuota(call, name);
             }
             DistributedAtomicLong counter = counters.atomicLong(name, expiry.ofLong(call, name));
             if (expected == null) {

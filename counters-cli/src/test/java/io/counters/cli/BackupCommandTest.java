@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BackupCommandTest extends OnSqlite {
-    private static final String ALL_FOUR = "in the source: 4, copied: 4, mismatches: 0";
+    private static final String ALL_SIX = "in the source: 6, copied: 6, mismatches: 0";
 
     private Path backups;
     private Path file;
@@ -39,8 +39,8 @@ class BackupCommandTest extends OnSqlite {
         String path = backups.resolve(name).toString();
         String other = "sqlite:" + folder.resolve("other.db");
 
-        assertThat(counters("backup", path).prints(ALL_FOUR).err()).contains(path, "4 so far");
-        Run.script(other, "restore", path).prints(ALL_FOUR);
+        assertThat(counters("backup", path).prints(ALL_SIX).err()).contains(path, "6 so far");
+        Run.script(other, "restore", path).prints(ALL_SIX);
 
         assertThat(backups.toFile().list()).containsExactly(name);
         assertHasEveryKind(other, "default");
@@ -73,12 +73,12 @@ class BackupCommandTest extends OnSqlite {
         assertOnlyTheFileIsThere(earlier);
 
         Run.person(uri, "y\n", "backup", link.toString(), "--replace")
-                .prints("in the source: 3, copied: 3, mismatches: 0");
+                .prints("in the source: 5, copied: 5, mismatches: 0");
         assertThat(link).isSymbolicLink();
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
                 .isEqualTo("rw-------");
         Run.script("sqlite:" + folder.resolve("other.db"), "restore", file.toString())
-                .prints("in the source: 3, copied: 3, mismatches: 0");
+                .prints("in the source: 5, copied: 5, mismatches: 0");
     }
 
     @Test
@@ -178,7 +178,7 @@ class BackupCommandTest extends OnSqlite {
         assertThat(besideAWriter("backup", kept.toString(), "--keep-mismatched").exit())
                 .isEqualTo(10);
         Run.script("sqlite:" + folder.resolve("other.db"), "restore", kept.toString())
-                .prints(ALL_FOUR);
+                .prints(ALL_SIX);
     }
 
     @Test
@@ -188,7 +188,7 @@ class BackupCommandTest extends OnSqlite {
 
         ChildCommand.killAt(
                 "marks",
-                () -> counters("backup", beside.toString()).prints(ALL_FOUR),
+                () -> counters("backup", beside.toString()).prints(ALL_SIX),
                 "--store=observed:" + folder.resolve("c.db"),
                 "backup",
                 file.toString(),
@@ -205,7 +205,7 @@ class BackupCommandTest extends OnSqlite {
             counters("restore", Files.copy(left, folder.resolve("rescued.db")).toString())
                     .fails(2, "unfinished backup");
         }
-        replace("-q").prints(ALL_FOUR);
+        replace("-q").prints(ALL_SIX);
         assertThat(backups.toFile().list()).containsExactly("shop.db");
     }
 
@@ -214,7 +214,7 @@ class BackupCommandTest extends OnSqlite {
     void anUnfinishedFileThatIsDeletedAtTheEndCostsNoEarlierBackup() throws IOException {
         AtomicInteger readsLeft = new AtomicInteger();
         observed(method -> readsLeft.addAndGet(method.equals("snapshotAll") ? 1 : 0), "backup", file.toString())
-                .prints(ALL_FOUR);
+                .prints(ALL_SIX);
         byte[] earlier = Files.readAllBytes(file);
 
         Run run = observed(
@@ -258,7 +258,7 @@ class BackupCommandTest extends OnSqlite {
     }
 
     private byte[] backUp() throws IOException {
-        counters("backup", file.toString()).prints(ALL_FOUR);
+        counters("backup", file.toString()).prints(ALL_SIX);
         return Files.readAllBytes(file);
     }
 

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class CopyCommandTest extends OnSqlite {
-    private static final String ALL_FOUR = "in the source: 4, copied: 4, mismatches: 0";
+    private static final String ALL_SIX = "in the source: 6, copied: 6, mismatches: 0";
 
     private Path file;
     private String other;
@@ -28,9 +28,9 @@ class CopyCommandTest extends OnSqlite {
 
     @Test
     void everyKindGoesToAnotherStoreOrNamespace() {
-        assertThat(counters("copy", "--to", other).prints(ALL_FOUR).err()).contains(uri, other);
-        counters("copy", "--to", other).prints("in the source: 4, copied: 0, mismatches: 0");
-        counters("copy", "--to-namespace", "trial").prints(ALL_FOUR);
+        assertThat(counters("copy", "--to", other).prints(ALL_SIX).err()).contains(uri, other);
+        counters("copy", "--to", other).prints("in the source: 6, copied: 0, mismatches: 0");
+        counters("copy", "--to-namespace", "trial").prints(ALL_SIX);
 
         assertHasEveryKind(other, "default");
         assertHasEveryKind(uri, "trial");
@@ -56,7 +56,7 @@ class CopyCommandTest extends OnSqlite {
         assertThat(counters("copy", "--to", other).lines())
                 .singleElement()
                 .asString()
-                .matches("in the source: 4, copied: [34], mismatches: 0");
+                .matches("in the source: 6, copied: [56], mismatches: 0");
 
         assertHasEveryKind(other, "default");
     }
@@ -135,10 +135,10 @@ class CopyCommandTest extends OnSqlite {
                     "COUNTERS_USER", "root",
                     "COUNTERS_PASSWORD", "hunter2");
 
-            Run there = Run.of(toEtcd, false, new byte[0], "copy").prints(ALL_FOUR);
+            Run there = Run.of(toEtcd, false, new byte[0], "copy").prints(ALL_SIX);
             // SQLite would refuse the option password, had it been handed on.
             Run back =
-                    ChildCommand.run(List.of(), fromEtcd, "copy", "--to", other).prints(ALL_FOUR);
+                    ChildCommand.run(List.of(), fromEtcd, "copy", "--to", other).prints(ALL_SIX);
 
             assertThat(there.err() + back.err()).doesNotContain("hunter2");
             assertHasEveryKind(other, "default");

@@ -41,6 +41,48 @@ class CounterCommandsTest extends OnSqlite {
     }
 
     @Test
+    void aRepeatShowsOnStandardOutputOnlyWhenThatIsAskedFor() {
+        assertThat(counters("add", "orders", "5", "--key", "a").err()).doesNotContain("before");
+        counters("add", "orders", "2", "--key", "b", "--show-repeat").prints("added: 7");
+
+        Run repeat = counters("add", "orders", "5", "--key", "a", "--json");
+        assertThat(repeat.prints("{\"kind\":\"long\",\"name\":\"orders\",\"value\":5}").err())
+                .contains("counted before");
+        counters("add", "orders", "5", "--key", "a", "--show-repeat").prints("added before: 5");
+        counters("add", "orders", "5", "--key", "a", "--show-repeat", "--json")
+                .prints("{\"kind\":\"long\",\"name\":\"orders\",\"value\":5,\"counted\":false}");
+        counters("add", "orders", "5", "--show-repeat").fails(2, "--key");
+        counters("get", "orders").prints("7");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"long", "sharded"})
+    void aKeyIsLookedUpWithoutBeingUsed(String kind) {
+        counters("add", "a", "-5", "--key", "first", "--kind", kind).lines();
+        Instant expiry = (kind.equals("long")
+                        ? application.atomicLong("a").lookUp("first")
+                        : application.shardedCounter("a").lookUp("first"))
+                .orElseThrow()
+                .expiresAt();
+
+        assertThat(counters("look-up", "a", "first").out()).startsWith("added: -5, remembered until ");
+        counters("look-up", "a", "first", "--json")
+                .prints("{\"kind\":\"" + kind + "\",\"name\":\"a\",\"key\":\"first\",\"delta\":-5,\"expiresAt\":\""
+                        + expiry + "\"}");
+        counters("look-up", "a", "second").fails(3, "no key 'second'");
+        counters("add", "a", "1", "--key", "second").lines();
+        counters("get", "a").prints("-4");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ATOMIC_LONG,long", "Sharded counter,sharded", "latches,latch", "id-sequence,sequence", "' Stock ',stock", "quotas,quota"})
+    void aKindIsTakenAsPeopleTypeIt(String typed, String kind) {
+        createEveryKind();
+
+        assertThat(counters("list", "--kind", typed, "--json").json().get("kind").getAsString()).isEqualTo(kind);
+    }
+
+    @Test
     void anAddPastABoundIsRefusedWhole() {
         counters("set", "seats", "2").prints("2");
         counters("add", "seats", "-3", "--min", "0").fails(4, "seats");
@@ -102,6 +144,10 @@ class CounterCommandsTest extends OnSqlite {
         "latch list,0",
         "sweep,0",
         "get x,3",
+        "look-up x key,3",
+        "stock describe x,3",
+        "stock look-up x id,3",
+        "quota describe x,3",
         "latch describe x,3",
         "latch pending x,3",
         "latch finished x,3"

@@ -64,6 +64,18 @@ class DamagedRecordsTest extends OnSqlite {
     }
 
     @Test
+    void listNamesAStockAndAQuotaThatAreDamaged() throws SQLException {
+        createEveryKind();
+        damage("default/stock/-/seats");
+        damage("default/quota/-/api");
+
+        Run list = counters("list", "-q", "--json");
+
+        assertNames(list, "stock/-/seats", "quota/-/api");
+        assertThat(list.out()).hasLineCount(4);
+    }
+
+    @Test
     void latchListNamesEachAndListsTheRest() throws SQLException {
         application.createCountDownLatch("bad", 1);
         application.createCountDownLatch("good", 1);

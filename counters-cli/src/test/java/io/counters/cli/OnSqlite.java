@@ -3,6 +3,9 @@ package io.counters.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.counters.Counters;
+import io.counters.HoldState;
+import io.counters.QuotaOptions;
+import io.counters.StockOptions;
 import io.counters.core.DistributedCounters;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,6 +19,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** A store of each test's own, which an application and the command share. */
 @Timeout(120)
 abstract class OnSqlite {
+    private static final QuotaOptions PLAN = QuotaOptions.tokenBucket(10, Duration.ofDays(10));
+
     @TempDir
     Path folder;
 
@@ -40,13 +45,17 @@ abstract class OnSqlite {
         return Run.script(uri, arguments);
     }
 
-    /** Creates four counters, one of each kind. */
+    /** Creates six counters, one of each kind. */
     void createEveryKind() {
         application.atomicLong("orders").add(40, "first");
         application.atomicLong("orders").add(2);
         application.shardedCounter("views").add(7, "seen");
         application.createCountDownLatch("job", 2).countDown("task");
         application.idSequence("ids", 10).next();
+        application
+                .stock("seats", StockOptions.defaults().withInitialAmount(5))
+                .hold("ann", 2, Duration.ofHours(1));
+        application.quota("api", PLAN).tryAcquire(3, "request");
     }
 
     static void assertHasEveryKind(String uri, String namespace) {
@@ -59,6 +68,9 @@ abstract class OnSqlite {
             assertThat(copy.getCountDownLatch("job").countDown("task")).isFalse();
             assertThat(copy.getCountDownLatch("job").getCount()).isEqualTo(1);
             assertThat(copy.idSequence("ids", 10).next()).isEqualTo(11);
+            assertThat(copy.stock("seats").lookUp("ann").state()).isEqualTo(HoldState.HELD);
+            assertThat(copy.stock("seats").level().available()).isEqualTo(3);
+            assertThat(copy.quota("api", PLAN).tryAcquire(3, "request").remaining()).isEqualTo(7);
         }
     }
 

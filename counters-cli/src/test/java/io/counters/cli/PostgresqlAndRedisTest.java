@@ -85,6 +85,22 @@ class PostgresqlAndRedisTest {
     }
 
     @Test
+    void aSaleAndAQuotaThatBeganOnOneStoreGoOnInTheOther() {
+        String postgresql = POSTGRESQL.get().jdbcUrl();
+        String redis = REDIS.get().uri();
+        String[] acquire = {"quota", "acquire", "api", "2", "--limit=3", "--refill=30d"};
+        counters(postgresql, "stock", "create", "seats", "5").lines();
+        counters(postgresql, "stock", "hold", "seats", "ann", "2", "1h").lines();
+        counters(postgresql, acquire).prints("allowed: 1 left");
+
+        counters(postgresql, "copy", "--to", redis).lines();
+
+        counters(redis, "stock", "confirm", "seats", "ann").prints("confirmed: 2");
+        counters(redis, "get", "seats", "--kind=stock").prints("3");
+        counters(redis, acquire).printsAndFails(4, "refused: 1 left", "Try again");
+    }
+
+    @Test
     void postgresqlIsNamedWithoutItsPasswordAndItsDriverLogsNothing() throws Exception {
         POSTGRESQL.get().sql("CREATE ROLE ann LOGIN SUPERUSER PASSWORD 'hunter2'");
         String address = POSTGRESQL.get().address();

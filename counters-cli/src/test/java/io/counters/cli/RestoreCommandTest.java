@@ -41,7 +41,7 @@ class RestoreCommandTest extends OnSqlite {
         Files.setPosixFilePermissions(backups, PosixFilePermissions.fromString("r-x------"));
 
         Run.script("sqlite:" + other, "restore", file.toString(), "--to-namespace", "trial")
-                .prints("in the source: 4, copied: 4, mismatches: 0");
+                .prints("in the source: 6, copied: 6, mismatches: 0");
 
         assertThat(file).hasBinaryContent(bytes);
         assertThat(Files.getLastModifiedTime(backups).toMillis()).isZero();
@@ -62,9 +62,39 @@ class RestoreCommandTest extends OnSqlite {
         counters("get", "orders").prints("1");
 
         Run.person(uri, "yes\n", "restore", file.toString(), "--replace")
-                .prints("in the source: 4, copied: 1, mismatches: 0");
+                .prints("in the source: 6, copied: 1, mismatches: 0");
         counters("get", "orders").prints("42");
         assertThat(application.idSequence("ids", 1).next()).isEqualTo(500);
+    }
+
+    @Test
+    void aStockAndAQuotaThatHaveMovedOnAreNamedAndCanBeReplaced() {
+        application.stock("seats").release("ann");
+        counters("quota", "acquire", "api", "--limit=10", "--refill=10d").lines();
+
+        assertThat(counters("restore", file.toString()).out())
+                .containsPattern("not-replaced +stock +seats: ")
+                .containsPattern("not-replaced +quota +api: ");
+        counters("restore", file.toString(), "--replace", "-y").prints("in the source: 6, copied: 2, mismatches: 0");
+
+        assertThat(counters("stock", "look-up", "seats", "ann").out()).startsWith("held: 2");
+        counters("get", "api", "--kind", "quota").prints("3");
+    }
+
+    @Test
+    void aFileFromBeforeStockAndQuotasRestores() throws IOException, SQLException {
+        Path recorded = folder.resolve("recorded.db");
+        try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + recorded);
+                Statement statement = connection.createStatement()) {
+            statement.executeUpdate(
+                    Files.readString(Path.of("../backend-sqlite/src/test/resources/io/counters/sqlite/format-1.sql")));
+        }
+
+        counters("restore", recorded.toString(), "--namespace", "recorded").lines();
+
+        counters("get", "orders", "--namespace", "recorded").prints("106");
+        counters("get", "views", "--namespace", "recorded").prints("14");
+        counters("latch", "pending", "crawl", "--namespace", "recorded").prints("y");
     }
 
     @Test
@@ -105,7 +135,7 @@ class RestoreCommandTest extends OnSqlite {
                     .uri("sqlite:" + made)
                     .namespace(namespace)
                     .build()) {
-                assertThat(application.admin().copyTo(target).copied()).isEqualTo(4);
+                assertThat(application.admin().copyTo(target).copied()).isEqualTo(6);
             }
         }
 

@@ -3,6 +3,8 @@ package io.counters.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import java.io.ByteArrayInputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -41,6 +43,17 @@ record Run(int exit, String out, String err) {
     Run prints(String... lines) {
         assertThat(lines()).containsExactly(lines);
         return this;
+    }
+
+    /** Returns the one object that was printed, however the command ended. */
+    JsonObject json() {
+        assertThat(out).as(err).hasLineCount(1);
+        return JsonParser.parseString(out).getAsJsonObject();
+    }
+
+    void printsAndFails(int code, String line, String words) {
+        assertThat(out.lines()).as(err).containsExactly(line);
+        new Run(exit, "", err).fails(code, words);
     }
 
     Run fails(int code, String... words) {

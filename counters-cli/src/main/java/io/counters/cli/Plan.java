@@ -1,0 +1,46 @@
+package io.counters.cli;
+
+import io.counters.QuotaOptions;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A quota's plan as the commands show it, with the names of its JSON fields. It has one of the three periods. */
+record Plan(
+        long limit,
+        @Nullable Long windowMillis,
+        @Nullable Long refillMillis,
+        @Nullable String calendar,
+        @Nullable String zone) {
+
+    static Plan of(QuotaOptions options) {
+        return new Plan(
+                options.limit(),
+                options.window().map(Duration::toMillis).orElse(null),
+                options.refillTime().map(Duration::toMillis).orElse(null),
+                options.calendarUnit()
+                        .map(unit -> unit == ChronoUnit.DAYS ? "day" : "month")
+                        .orElse(null),
+                options.zone().map(Plan::nameOf).orElse(null));
+    }
+
+    /** UTC, Etc/UTC, GMT and Z are one zone. */
+    private static String nameOf(ZoneId zone) {
+        String id = zone.normalized().getId();
+        return id.equals("Z") ? "UTC" : id;
+    }
+
+    String inWords() {
+        return limit + " " + period();
+    }
+
+    String period() {
+        if (windowMillis != null) {
+            return "per window of " + Words.exactly(windowMillis);
+        }
+        return refillMillis != null
+                ? "in a token bucket that refills in " + Words.exactly(refillMillis)
+                : "per calendar " + calendar + " in " + zone;
+    }
+}
