@@ -62,6 +62,7 @@ record Description(Common common, List<Row> rows, List<Record> details) {
     static Description ofStock(Invocation call, String name) {
         CounterDescription found = Kind.STOCK.description(call.counters(), name);
         StockLevel level = StockCommands.existing(call, name).level();
+        level.nextLapseAt().ifPresent(time -> StockCommands.warnIfOverdue(call, time));
         return new Description(
                 Common.of(Kind.STOCK, name, level.available(), found),
                 List.of(

@@ -66,6 +66,9 @@ final class HoldCommands {
         public void run(Invocation call) {
             Hold hold = stock(call).lookUp(id);
             report(call, hold, HoldState.HELD, HoldState.CONFIRMED, HoldState.RELEASED, HoldState.LAPSED);
+            if (hold.state() == HoldState.HELD) {
+                hold.lapsesAt().ifPresent(time -> StockCommands.warnIfOverdue(call, time));
+            }
         }
     }
 
@@ -111,7 +114,11 @@ final class HoldCommands {
 
         @Override
         public void run(Invocation call) {
-            report(call, stock(call).extend(id, time), HoldState.HELD);
+            try {
+                report(call, stock(call).extend(id, time), HoldState.HELD);
+            } catch (IllegalStateException noExtensionLeft) {
+                throw new Failure(Exit.REFUSED, String.valueOf(noExtensionLeft.getMessage()));
+            }
         }
     }
 }

@@ -3,6 +3,7 @@ package io.counters.cli;
 import io.counters.Stock;
 import io.counters.StockOptions;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,14 @@ final class StockCommands {
     /** A stock that a mistyped name created would be empty, and keep the application from giving it its amount. */
     static Stock existing(Invocation call, String name) {
         return call.counters().stock(name, StockOptions.defaults().mustExist());
+    }
+
+    /** A read stores lapses only at the site that created the stock, and reports none that is not stored. */
+    static void warnIfOverdue(Invocation call, Instant lapse) {
+        if (lapse.isBefore(Instant.now())) {
+            call.note("Warning: a hold's time is over, but it counts as held until the next write. To see it lapsed,"
+                    + " give the --site that created the stock");
+        }
     }
 
     @Command(name = "describe", description = "Show what is available, held and confirmed, and the next lapse.")

@@ -47,7 +47,7 @@ class StockCommandsTest extends OnSqlite {
         counters("stock", "create", "seats", "9").fails(4, "already", "stock add");
 
         for (int run = 0; run < 2; run++) {
-            assertThat(counters("stock", "hold", "seats", "ann", "2", " 15 MIN").out())
+            assertThat(counters("stock", "hold", "seats", "ann", "2", " 15 Minutes").out())
                     .startsWith("held: 2, until ");
         }
         JsonObject extended =
@@ -83,7 +83,7 @@ class StockCommandsTest extends OnSqlite {
     }
 
     @Test
-    void aHoldOfADeadProcessShowsAsLapsedAlsoAtAnotherSite() {
+    void aHoldOfADeadProcessShowsAsLapsedAtItsSiteAndAsOverdueAtAnother() {
         try (Counters past = DistributedCounters.builder()
                 .uri(uri)
                 .site("eu")
@@ -91,6 +91,11 @@ class StockCommandsTest extends OnSqlite {
                 .build()) {
             past.stock("seats", StockOptions.defaults().withInitialAmount(5)).hold("ann", 2, Duration.ofMinutes(1));
         }
+
+        Run elsewhere = counters("stock", "describe", "seats");
+        assertThat(elsewhere.lines()).contains("held:        2");
+        assertThat(elsewhere.err()).contains("Warning", "--site");
+        assertThat(counters("stock", "look-up", "seats", "ann").err()).contains("Warning", "--site");
 
         counters("list", "--json", "--site", "eu").prints("{\"kind\":\"stock\",\"name\":\"seats\",\"value\":5}");
         assertThat(counters("stock", "look-up", "seats", "ann").out()).matches("lapsed: 2, until .* ago\\)\\R");
@@ -100,6 +105,17 @@ class StockCommandsTest extends OnSqlite {
                 .asString()
                 .startsWith("lapsed");
         assertLevel(5, 0, 0);
+    }
+
+    @Test
+    void oneExtensionTooManyIsARefusal() {
+        Stock seats = seats(5);
+        seats.hold("ann", 2, HOUR);
+        for (int days = 1; days <= 8; days++) {
+            seats.extend("ann", Duration.ofDays(days));
+        }
+
+        counters("stock", "extend", "seats", "ann", "20 days").fails(4, "8 extensions", "nothing changed");
     }
 
     @Test
