@@ -31,6 +31,10 @@ record Plan(
         return id.equals("Z") ? "UTC" : id;
     }
 
+    boolean isBucket() {
+        return refillMillis != null;
+    }
+
     String inWords() {
         return limit + " " + period();
     }

@@ -82,6 +82,8 @@ final class QuotaCommands {
                     .admin()
                     .describeQuota(name)
                     .map(found -> Plan.of(found.options()))
+                    // The library itself refuses a change between a bucket and a window.
+                    .filter(stored -> stored.isBucket() == given.isBucket())
                     .filter(stored -> !stored.period().equals(given.period()));
             if (other.isPresent()) {
                 call.confirm("Change " + Kind.QUOTA.describe(name) + " from "

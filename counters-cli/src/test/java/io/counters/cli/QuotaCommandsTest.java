@@ -54,12 +54,14 @@ class QuotaCommandsTest extends OnSqlite {
 
     @Test
     void anotherPeriodIsConfirmedFirstAndAnotherLimitIsNot() {
-        bucket().tryAcquire(1);
+        acquire("api --limit 10 --window 1m").lines();
 
-        acquire("api --limit 10 --window 300d").fails(4, "refills in 10d to 10 per window of 300d", "--yes");
-        assertThat(bucket().remaining()).isEqualTo(9);
+        acquire("api --limit 10 --calendar month --zone UTC")
+                .fails(4, "from 10 per window of 1m to 10 per calendar month in UTC", "--yes");
+        acquire("api --limit 10 --refill 1m").fails(2, "token bucket", "nothing changed");
+        acquire("api --limit 20 --window 60s").lines();
+        assertThat(counters("describe", "api").out()).contains("20 per window of 1m");
 
-        acquire("api --limit 20 --refill 10d").lines();
         acquire("api --limit 10 --window 300d --yes").lines();
         assertThat(counters("describe", "api").out()).contains("10 per window of 300d");
     }

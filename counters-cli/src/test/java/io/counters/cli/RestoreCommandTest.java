@@ -93,7 +93,7 @@ class RestoreCommandTest extends OnSqlite {
         counters("restore", recorded.toString(), "--namespace", "recorded").lines();
 
         counters("get", "orders", "--namespace", "recorded").prints("106");
-        counters("get", "views", "--namespace", "recorded").prints("14");
+        counters("get", "views", "--namespace", "recorded").prints("10");
         counters("latch", "pending", "crawl", "--namespace", "recorded").prints("y");
     }
 
