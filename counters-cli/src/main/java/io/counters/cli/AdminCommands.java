@@ -63,7 +63,8 @@ final class AdminCommands {
         @Option(
                 names = "--kind",
                 paramLabel = "KIND",
-                description = "long, sharded or latch, if they share the name. A sequence, stock or quota always needs it.")
+                description =
+                        "long, sharded or latch, if they share the name. A sequence, stock or quota always needs it.")
         @Nullable
         Kind given;
 

@@ -110,7 +110,8 @@ record Description(Common common, List<Row> rows, List<Record> details) {
         all.add(new Row("expires", Objects.toString(common.expiresAt(), "never")));
         int width = all.stream().mapToInt(row -> row.label().length()).max().orElseThrow();
         List<String> lines = all.stream()
-                .map(row -> row.label() + ":" + " ".repeat(width + 2 - row.label().length()) + row.value())
+                .map(row ->
+                        row.label() + ":" + " ".repeat(width + 2 - row.label().length()) + row.value())
                 .toList();
         call.print(lines.get(0), common, details.toArray(Record[]::new));
         lines.stream().skip(1).forEach(call::printHeading);

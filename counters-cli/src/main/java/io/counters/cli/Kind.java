@@ -38,8 +38,7 @@ enum Kind {
         return Arrays.stream(values())
                 .filter(kind -> words.matches("(" + kind + "|" + kind.noun.replace(" ", "") + ")(e?s)?"))
                 .findAny()
-                .orElseThrow(
-                        () -> new TypeConversionException("'" + text + "' is not " + CHOICES));
+                .orElseThrow(() -> new TypeConversionException("'" + text + "' is not " + CHOICES));
     }
 
     static Kind of(CounterKind stored) {
@@ -85,15 +84,19 @@ enum Kind {
             return require(counters, name, List.of(given));
         }
         List<Kind> unasked = List.of(LONG, SHARDED, LATCH);
-        return find(counters, name, unasked).orElseThrow(() -> stockOrQuota(counters, name)
-                .map(kind -> new Failure(
-                        Exit.NOT_FOUND, "There is no counter or latch '" + name + "'; for the " + kind.noun
-                                + " of that name, add --kind " + kind))
-                .orElseGet(() -> notFound(name, unasked)));
+        return find(counters, name, unasked)
+                .orElseThrow(() -> stockOrQuota(counters, name)
+                        .map(kind -> new Failure(
+                                Exit.NOT_FOUND,
+                                "There is no counter or latch '" + name + "'; for the " + kind.noun
+                                        + " of that name, add --kind " + kind))
+                        .orElseGet(() -> notFound(name, unasked)));
     }
 
     static Optional<Kind> stockOrQuota(Counters counters, String name) {
-        return Stream.of(STOCK, QUOTA).filter(kind -> kind.exists(counters, name)).findFirst();
+        return Stream.of(STOCK, QUOTA)
+                .filter(kind -> kind.exists(counters, name))
+                .findFirst();
     }
 
     private static Failure notFound(String name, List<Kind> candidates) {

@@ -41,8 +41,8 @@ final class LatchAwaitCommand extends Named {
         }
         call.print(
                 "open",
-                split.map(last -> new Opened(
-                                name, "open", last.succeeded(), last.failed(), last.rate(), last.stepName()))
+                split.map(last ->
+                                new Opened(name, "open", last.succeeded(), last.failed(), last.rate(), last.stepName()))
                         .orElse(new Opened(name, "open", null, null, null, null)));
     }
 }

@@ -37,8 +37,8 @@ final class LatchDescribeCommand extends Named {
                 + (latch.stepRuns() > 1 ? ", begun " + latch.stepRuns() + " times" : ""));
         call.printHeading("created:        " + Words.dated(latch.createdAt()));
         call.printHeading("last progress:  " + Words.dated(latch.lastProgressAt()));
-        call.printHeading("expires:        "
-                + latch.expiresAt().map(Instant::toString).orElse("never"));
+        call.printHeading(
+                "expires:        " + latch.expiresAt().map(Instant::toString).orElse("never"));
     }
 
     private OptionalLong readSucceeded(Invocation call) {

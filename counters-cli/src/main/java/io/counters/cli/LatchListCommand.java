@@ -36,8 +36,7 @@ final class LatchListCommand implements Action {
         for (LatchDescription latch : latches) {
             LatchReport report = LatchReport.of(latch, Split.of(latch));
             String idle = Words.age(latch.lastProgressAt());
-            call.print(
-                    String.format(ROW, report.state(), report.type(), latch.count(), idle, latch.name()), report);
+            call.print(String.format(ROW, report.state(), report.type(), latch.count(), idle, latch.name()), report);
         }
     }
 

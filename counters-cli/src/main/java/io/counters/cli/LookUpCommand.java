@@ -32,6 +32,7 @@ final class LookUpCommand extends Named {
                         + ": it has not been counted, or is forgotten"));
         call.print(
                 "added: " + add.delta() + ", remembered until " + Words.dated(add.expiresAt()),
-                new Found(kind.toString(), name, key, add.delta(), add.expiresAt().toString()));
+                new Found(
+                        kind.toString(), name, key, add.delta(), add.expiresAt().toString()));
     }
 }

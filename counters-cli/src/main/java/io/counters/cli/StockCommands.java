@@ -92,7 +92,8 @@ final class StockCommands {
 
         @Override
         public void run(Invocation call) {
-            if (!existing(call, name).add(amount, key == null ? UUID.randomUUID().toString() : key)) {
+            if (!existing(call, name)
+                    .add(amount, key == null ? UUID.randomUUID().toString() : key)) {
                 throw tooLittle(name);
             }
             AdminCommands.done(call, Kind.STOCK, name, "added");

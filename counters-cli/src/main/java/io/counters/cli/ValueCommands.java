@@ -44,7 +44,10 @@ final class ValueCommands {
 
     @Command(name = "get", description = "Print a counter's value, or a latch's count.")
     static final class Get extends Named {
-        @Option(names = "--kind", paramLabel = "KIND", description = "long, sharded or latch, if they share the name. A stock or quota always needs it.")
+        @Option(
+                names = "--kind",
+                paramLabel = "KIND",
+                description = "long, sharded or latch, if they share the name. A stock or quota always needs it.")
         @Nullable
         Kind given;
 
@@ -117,7 +120,8 @@ final class ValueCommands {
 
         private void addToLong(Invocation call) {
             DistributedAtomicLong counter = call.counters()
-                    .atomicLong(name, expiry.ofLong(call, name).withMinValue(min).withMaxValue(max));
+                    .atomicLong(
+                            name, expiry.ofLong(call, name).withMinValue(min).withMaxValue(max));
             if (key == null) {
                 print(call, Kind.LONG, name, counter.add(delta));
                 return;

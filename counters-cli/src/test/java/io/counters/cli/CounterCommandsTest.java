@@ -46,7 +46,8 @@ class CounterCommandsTest extends OnSqlite {
         counters("add", "orders", "2", "--key", "b", "--show-repeat").prints("added: 7");
 
         Run repeat = counters("add", "orders", "5", "--key", "a", "--json");
-        assertThat(repeat.prints("{\"kind\":\"long\",\"name\":\"orders\",\"value\":5}").err())
+        assertThat(repeat.prints("{\"kind\":\"long\",\"name\":\"orders\",\"value\":5}")
+                        .err())
                 .contains("counted before");
         counters("add", "orders", "5", "--key", "a", "--show-repeat").prints("added before: 5");
         counters("add", "orders", "5", "--key", "a", "--show-repeat", "--json")
@@ -75,11 +76,22 @@ class CounterCommandsTest extends OnSqlite {
     }
 
     @ParameterizedTest
-    @CsvSource({"ATOMIC_LONG,long", "Sharded counter,sharded", "latches,latch", "id-sequence,sequence", "' Stock ',stock", "quotas,quota"})
+    @CsvSource({
+        "ATOMIC_LONG,long",
+        "Sharded counter,sharded",
+        "latches,latch",
+        "id-sequence,sequence",
+        "' Stock ',stock",
+        "quotas,quota"
+    })
     void aKindIsTakenAsPeopleTypeIt(String typed, String kind) {
         createEveryKind();
 
-        assertThat(counters("list", "--kind", typed, "--json").json().get("kind").getAsString()).isEqualTo(kind);
+        assertThat(counters("list", "--kind", typed, "--json")
+                        .json()
+                        .get("kind")
+                        .getAsString())
+                .isEqualTo(kind);
     }
 
     @Test

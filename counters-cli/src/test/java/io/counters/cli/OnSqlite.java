@@ -52,9 +52,7 @@ abstract class OnSqlite {
         application.shardedCounter("views").add(7, "seen");
         application.createCountDownLatch("job", 2).countDown("task");
         application.idSequence("ids", 10).next();
-        application
-                .stock("seats", StockOptions.defaults().withInitialAmount(5))
-                .hold("ann", 2, Duration.ofHours(1));
+        application.stock("seats", StockOptions.defaults().withInitialAmount(5)).hold("ann", 2, Duration.ofHours(1));
         application.quota("api", PLAN).tryAcquire(3, "request");
     }
 
@@ -70,7 +68,8 @@ abstract class OnSqlite {
             assertThat(copy.idSequence("ids", 10).next()).isEqualTo(11);
             assertThat(copy.stock("seats").lookUp("ann").state()).isEqualTo(HoldState.HELD);
             assertThat(copy.stock("seats").level().available()).isEqualTo(3);
-            assertThat(copy.quota("api", PLAN).tryAcquire(3, "request").remaining()).isEqualTo(7);
+            assertThat(copy.quota("api", PLAN).tryAcquire(3, "request").remaining())
+                    .isEqualTo(7);
         }
     }
 

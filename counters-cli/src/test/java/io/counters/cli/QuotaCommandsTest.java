@@ -16,16 +16,11 @@ class QuotaCommandsTest extends OnSqlite {
     @Test
     void describeShowsWhyATenantIsRefusedWithoutBeingGivenThePlan() {
         bucket().tryAcquire(7);
-        Instant full = application
-                .admin()
-                .describeQuota("api")
-                .orElseThrow()
-                .fullAt()
-                .orElseThrow();
+        Instant full =
+                application.admin().describeQuota("api").orElseThrow().fullAt().orElseThrow();
 
         assertThat(counters("quota", "describe", "api").lines())
-                .contains(
-                        "plan:        10 in a token bucket that refills in 10d", "in use:      7", "remaining:   3")
+                .contains("plan:        10 in a token bucket that refills in 10d", "in use:      7", "remaining:   3")
                 .anyMatch(line -> line.matches("full again: .*Z \\(in 6d\\)"));
         assertThat(counters("describe", "api", "--json").out())
                 .startsWith("{\"kind\":\"quota\",\"name\":\"api\",\"value\":7,")

@@ -47,7 +47,8 @@ class StockCommandsTest extends OnSqlite {
         counters("stock", "create", "seats", "9").fails(4, "already", "stock add");
 
         for (int run = 0; run < 2; run++) {
-            assertThat(counters("stock", "hold", "seats", "ann", "2", " 15 Minutes").out())
+            assertThat(counters("stock", "hold", "seats", "ann", "2", " 15 Minutes")
+                            .out())
                     .startsWith("held: 2, until ");
         }
         JsonObject extended =
