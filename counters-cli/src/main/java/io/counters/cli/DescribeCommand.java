@@ -13,6 +13,6 @@ final class DescribeCommand extends Named {
     @Override
     public void run(Invocation call) {
         Kind kind = Kind.require(call.counters(), name, Kind.candidates(given, Kind.values()));
-        Description.of(call, kind, name).print(call);
+        CounterReport.of(call, kind, name).print(call);
     }
 }

@@ -24,7 +24,7 @@ final class QuotaCommands {
     static final class Describe extends Named {
         @Override
         public void run(Invocation call) {
-            Description.ofQuota(call, name).print(call);
+            CounterReport.ofQuota(call, name).print(call);
         }
     }
 
@@ -55,7 +55,7 @@ final class QuotaCommands {
         @Override
         public void run(Invocation call) throws IOException {
             QuotaOptions options = plan.toOptions();
-            confirmAnyNewPeriod(call, Plan.of(options));
+            confirmAnyNewPeriod(call, PlanReport.of(options));
             Quota quota = call.counters().quota(name, options);
             QuotaDecision decision = key == null ? quota.tryAcquire(amount) : quota.tryAcquire(amount, key);
             call.print(
@@ -77,11 +77,11 @@ final class QuotaCommands {
         }
 
         /** A grant for a month, on a quota of a minute, would keep the application's window shut for that month. */
-        private void confirmAnyNewPeriod(Invocation call, Plan given) throws IOException {
-            Optional<Plan> other = call.counters()
+        private void confirmAnyNewPeriod(Invocation call, PlanReport given) throws IOException {
+            Optional<PlanReport> other = call.counters()
                     .admin()
                     .describeQuota(name)
-                    .map(found -> Plan.of(found.options()))
+                    .map(found -> PlanReport.of(found.options()))
                     // The library itself refuses a change between a bucket and a window.
                     .filter(stored -> stored.isBucket() == given.isBucket())
                     .filter(stored -> !stored.period().equals(given.period()));

@@ -51,7 +51,7 @@ final class StockCommands {
     static final class Describe extends Named {
         @Override
         public void run(Invocation call) {
-            Description.ofStock(call, name).print(call);
+            CounterReport.ofStock(call, name).print(call);
         }
     }
 
@@ -77,7 +77,7 @@ final class StockCommands {
             }
             call.counters().stock(name, options).start();
             // Not the amount given, since another process may have come first.
-            Description.ofStock(call, name).print(call);
+            CounterReport.ofStock(call, name).print(call);
         }
     }
 

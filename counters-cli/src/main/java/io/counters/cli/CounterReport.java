@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param rows the lines of text that differ between kinds
  * @param details the JSON fields that only this kind has
  */
-record Description(Common common, List<Row> rows, List<Record> details) {
+record CounterReport(Common common, List<Row> rows, List<Record> details) {
     record Row(String label, Object value) {}
 
     record Common(
@@ -45,13 +45,13 @@ record Description(Common common, List<Row> rows, List<Record> details) {
 
     record Use(long remaining, @Nullable String fullAt) {}
 
-    static Description of(Invocation call, Kind kind, String name) {
+    static CounterReport of(Invocation call, Kind kind, String name) {
         return switch (kind) {
             case STOCK -> ofStock(call, name);
             case QUOTA -> ofQuota(call, name);
             case LONG, SHARDED, LATCH, SEQUENCE -> {
                 CounterDescription found = kind.description(call.counters(), name);
-                yield new Description(
+                yield new CounterReport(
                         Common.of(kind, name, found.value(), found),
                         List.of(new Row("value", found.value())),
                         List.of());
@@ -59,11 +59,11 @@ record Description(Common common, List<Row> rows, List<Record> details) {
         };
     }
 
-    static Description ofStock(Invocation call, String name) {
+    static CounterReport ofStock(Invocation call, String name) {
         CounterDescription found = Kind.STOCK.description(call.counters(), name);
         StockLevel level = StockCommands.existing(call, name).level();
         level.nextLapseAt().ifPresent(time -> StockCommands.warnIfOverdue(call, time));
-        return new Description(
+        return new CounterReport(
                 Common.of(Kind.STOCK, name, level.available(), found),
                 List.of(
                         new Row("available", level.available()),
@@ -79,7 +79,7 @@ record Description(Common common, List<Row> rows, List<Record> details) {
                         level.nextLapseAt().map(Instant::toString).orElse(null))));
     }
 
-    static Description ofQuota(Invocation call, String name) {
+    static CounterReport ofQuota(Invocation call, String name) {
         QuotaDescription found = call.counters()
                 .admin()
                 .describeQuota(name)
@@ -87,8 +87,8 @@ record Description(Common common, List<Row> rows, List<Record> details) {
                         Exit.NOT_FOUND,
                         "There is no quota '" + name + "': it has granted nothing lately, so none of it is in use."
                                 + " 'counters list --kind quota' shows what there is"));
-        Plan plan = Plan.of(found.options());
-        return new Description(
+        PlanReport plan = PlanReport.of(found.options());
+        return new CounterReport(
                 Common.of(Kind.QUOTA, name, found.value(), found),
                 List.of(
                         new Row("plan", plan.inWords()),

@@ -7,22 +7,22 @@ import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A quota's plan as the commands show it, with the names of its JSON fields. It has one of the three periods. */
-record Plan(
+record PlanReport(
         long limit,
         @Nullable Long windowMillis,
         @Nullable Long refillMillis,
         @Nullable String calendar,
         @Nullable String zone) {
 
-    static Plan of(QuotaOptions options) {
-        return new Plan(
+    static PlanReport of(QuotaOptions options) {
+        return new PlanReport(
                 options.limit(),
                 options.window().map(Duration::toMillis).orElse(null),
                 options.refillTime().map(Duration::toMillis).orElse(null),
                 options.calendarUnit()
                         .map(unit -> unit == ChronoUnit.DAYS ? "day" : "month")
                         .orElse(null),
-                options.zone().map(Plan::nameOf).orElse(null));
+                options.zone().map(PlanReport::nameOf).orElse(null));
     }
 
     /** UTC, Etc/UTC, GMT and Z are one zone. */
