@@ -31,7 +31,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** The admin of one namespace. */
-record Admin(Engine engine, Subject namespace, IdSequences sequences, ShardedCounters sharded, Latches latches, Quotas quotas)
+record Admin(
+        Engine engine,
+        Subject namespace,
+        IdSequences sequences,
+        ShardedCounters sharded,
+        Latches latches,
+        Quotas quotas)
         implements CountersAdmin {
     @Override
     public Stream<String> list(CounterKind kind, String prefix) {

@@ -139,7 +139,10 @@ class StockRulesTest extends OnMemory {
 
         assertThat(away.stock("seats").lookUp("a")).isEqualTo(hold);
         assertLevel(away.stock("seats"), 6, 4, 0);
-        assertThat(away.admin().describe(CounterKind.STOCK, "seats").orElseThrow().value())
+        assertThat(away.admin()
+                        .describe(CounterKind.STOCK, "seats")
+                        .orElseThrow()
+                        .value())
                 .isEqualTo(6);
         assertThat(cell()).isEqualTo(before);
 
@@ -233,7 +236,8 @@ class StockRulesTest extends OnMemory {
                 .filter(mark -> Set.of(names).contains(mark.name()))
                 .toList();
         raw.remove(old.key(), old.epoch());
-        Cell again = raw.create(new NewCell(old.key(), old.value(), old.attributes(), old.createdAt(), Optional.empty()));
+        Cell again =
+                raw.create(new NewCell(old.key(), old.value(), old.attributes(), old.createdAt(), Optional.empty()));
         raw.apply(writer.add(again, 0, kept));
     }
 

@@ -116,7 +116,8 @@ public final class AtomicLongHandle implements DistributedAtomicLong {
 
     @Override
     public OptionalLong tryAdd(long delta) {
-        return numberIn(run("try_add", call -> step(call, draft -> tryAdd(draft, delta))).map(Value::get));
+        return numberIn(run("try_add", call -> step(call, draft -> tryAdd(draft, delta)))
+                .map(Value::get));
     }
 
     @Override
@@ -212,8 +213,9 @@ public final class AtomicLongHandle implements DistributedAtomicLong {
 
     private void checkMayBeAbsent(Call call) {
         if (!options.createsIfAbsent()) {
-            throw new CounterNotFoundException(call.describe(
-                    "it was never created, has expired or was deleted; create it through a handle without mustExist()"));
+            throw new CounterNotFoundException(
+                    call.describe(
+                            "it was never created, has expired or was deleted; create it through a handle without mustExist()"));
         }
     }
 

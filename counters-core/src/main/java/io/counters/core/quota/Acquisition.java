@@ -36,8 +36,8 @@ record Acquisition(Call call, String key, Plan plan, long amount, Optional<Keyed
         Allowance unused = Allowance.unused(plan.options(), now);
         Map<String, String> attributes = new HashMap<>(unused.attributes());
         attributes.put(Plan.ATTRIBUTE, plan.text());
-        return new IfAbsent.StartFrom<>(
-                new NewCell(key, 0, attributes, now, Optional.of(neededUntil(unused).plus(SLACK))));
+        return new IfAbsent.StartFrom<>(new NewCell(
+                key, 0, attributes, now, Optional.of(neededUntil(unused).plus(SLACK))));
     }
 
     @Override

@@ -35,7 +35,8 @@ public final class Quotas {
                         "describe",
                         call -> engine.cells()
                                 .read(call, key)
-                                .map(cell -> Description.of(cell, engine.context().now())));
+                                .map(cell ->
+                                        Description.of(cell, engine.context().now())));
     }
 
     /** Is called once the quota may have been deleted, so that it is not refused from memory. */

@@ -40,7 +40,10 @@ final class HoldMarks {
         for (int i = 0; i <= ENDING; i++) {
             Optional<Instant> found = draft.markedExpiry(names.get(i));
             if (found.isPresent()) {
-                note(i, draft.markedDelta(names.get(i)).orElseThrow(), found.get().toEpochMilli());
+                note(
+                        i,
+                        draft.markedDelta(names.get(i)).orElseThrow(),
+                        found.get().toEpochMilli());
             }
         }
     }

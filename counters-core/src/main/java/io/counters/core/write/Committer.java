@@ -254,7 +254,8 @@ final class Committer {
         batch.retractWrite();
         if (outcome instanceof Outcome.Refused refused) {
             Change change = write.change();
-            overtaken |= !refused.found().cell().attributes().equals(write.from().attributes());
+            overtaken |=
+                    !refused.found().cell().attributes().equals(write.from().attributes());
             Map<String, Mark> all = new HashMap<>(marks);
             all.keySet().removeAll(change.condition().absentMarks());
             all.putAll(refused.found().marks());
@@ -275,7 +276,8 @@ final class Committer {
         boolean moved = before != write.from().value();
         boolean conflicted = attempts().hasConflicted();
         boolean contended = conflicted || (moved && began - history.nanoTime() <= nanos);
-        history = history.withStreak(history.streak().after(write.sent(), began + nanos, moved || conflicted || overtaken));
+        history = history.withStreak(
+                history.streak().after(write.sent(), began + nanos, moved || conflicted || overtaken));
         write.draft().settle(before);
         Cell after = change.effect().applyTo(write.from().withValue(before), change.time());
         learn(after, Map.of(), null);
