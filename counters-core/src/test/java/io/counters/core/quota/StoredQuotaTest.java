@@ -53,6 +53,6 @@ class StoredQuotaTest {
     }
 
     private static Cell cell(long value, String attributes) {
-        return new Cell("ns/quota/-/q", 1, value, StoredFormat.attributes(attributes), NOW, NOW, Optional.empty());
+        return new Cell("ns/quota/-/q", 1, value, StoredFormat.parseFields(attributes), NOW, NOW, Optional.empty());
     }
 }
