@@ -180,6 +180,13 @@ public abstract class StoreConformance {
     }
 
     @Nested
+    class Quotas extends QuotaContract {
+        Quotas() {
+            super(shared);
+        }
+    }
+
+    @Nested
     class Latches extends LatchContract {
         Latches() {
             super(shared);

@@ -41,6 +41,8 @@ class ManualTest {
                     "java.util.concurrent.*",
                     "java.util.function.*",
                     "com.google.cloud.datastore.Transaction",
+                    "com.sun.net.httpserver.Filter",
+                    "com.sun.net.httpserver.HttpExchange",
                     "org.apache.hadoop.hbase.TableName")
             .map(name -> "import " + name + ";")
             .collect(joining());
