@@ -15,7 +15,8 @@ public interface Quota {
     /**
      * Takes all of {@code amount}, or nothing.
      *
-     * @throws IllegalArgumentException if the amount is not positive
+     * @throws IllegalArgumentException if the amount is not positive, or one of the stored quota and this handle's plan
+     *     is a token bucket and the other is not
      */
     QuotaDecision tryAcquire(long amount);
 

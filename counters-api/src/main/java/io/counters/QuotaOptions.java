@@ -7,8 +7,12 @@ import java.util.Objects;
 import java.util.Optional;
 
 /**
- * The plan of a {@link Quota}: a fixed window, a token bucket or a calendar period. Immutable. It belongs to the handle,
- * so it can change at any time. A limit of zero refuses everything.
+ * The plan of a {@link Quota}: a fixed window, a token bucket or a calendar period. Immutable. A limit of zero refuses
+ * everything.
+ *
+ * <p>It belongs to the handle, so it can change at any time, and what is in use stays in use. A window that has begun
+ * is never cut short, and a bucket's new rate applies from the first grant under it. A token bucket cannot become a
+ * window or a calendar period, nor the reverse, until it is deleted or has expired.
  */
 public final class QuotaOptions {
     private static final Duration DEFAULT_RETENTION = Duration.ofMinutes(10);
