@@ -151,7 +151,9 @@ abstract class QuotaContract extends Subject {
         assertThat(source.admin().copyTo(client).mismatches()).isEmpty();
 
         QuotaDescription described = client.admin().describeQuota("q").orElseThrow();
-        assertThat(described).usingRecursiveComparison().isEqualTo(source.admin().describeQuota("q").orElseThrow());
+        assertThat(described)
+                .usingRecursiveComparison()
+                .isEqualTo(source.admin().describeQuota("q").orElseThrow());
         assertThat(described.value()).isEqualTo(10);
         assertThat(described.remaining()).isZero();
         assertThat(described.fullAt()).contains(clock.instant().plus(HOUR));

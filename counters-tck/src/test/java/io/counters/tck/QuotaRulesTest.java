@@ -148,7 +148,8 @@ class QuotaRulesTest extends OnMemory {
     @Test
     void aGrantLeavesTheExpiryThatAKeyOfItsBatchNeeds() {
         FaultyStore store = faultyStore();
-        Quota quota = client(store).quota("q", QuotaOptions.perWindow(10, MINUTE).withKeyRetention(HOUR));
+        Quota quota =
+                client(store).quota("q", QuotaOptions.perWindow(10, MINUTE).withKeyRetention(HOUR));
         quota.tryAcquire(1);
         clock.advance(MINUTE.multipliedBy(3));
         Gate gate = gateBefore(store, Request::isRead);

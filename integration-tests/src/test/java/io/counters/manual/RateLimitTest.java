@@ -92,7 +92,8 @@ class RateLimitTest {
     }
 
     private Response get(String tenant) throws IOException {
-        URI address = URI.create("http://" + LOOPBACK + ":" + server.getAddress().getPort() + "/");
+        URI address =
+                URI.create("http://" + LOOPBACK + ":" + server.getAddress().getPort() + "/");
         HttpURLConnection connection = (HttpURLConnection) address.toURL().openConnection(Proxy.NO_PROXY);
         try {
             connection.setRequestProperty("Tenant", tenant);

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** One request, as an operation on the quota's cell. */
-record Acquisition(Call call, String key, Plan plan, long amount, Optional<KeyedAdd> once)
+record Acquisition(Call call, String key, QuotaPlan plan, long amount, Optional<KeyedAdd> once)
         implements Operation<Acquisition.Verdict> {
     /** How long an idle quota stays, so that a clock that is behind still finds the window that it has used up. */
     private static final Duration LINGER = Duration.ofMinutes(5);
@@ -35,7 +35,7 @@ record Acquisition(Call call, String key, Plan plan, long amount, Optional<Keyed
     public IfAbsent<Verdict> ifAbsent(Instant now) {
         Allowance unused = Allowance.unused(plan.options(), now);
         Map<String, String> attributes = new HashMap<>(unused.attributes());
-        attributes.put(Plan.ATTRIBUTE, plan.text());
+        attributes.put(QuotaPlan.ATTRIBUTE, plan.text());
         return new IfAbsent.StartFrom<>(new NewCell(
                 key, 0, attributes, now, Optional.of(neededUntil(unused).plus(SLACK))));
     }
@@ -58,8 +58,8 @@ record Acquisition(Call call, String key, Plan plan, long amount, Optional<Keyed
             draft.expireAt(needed.plus(SLACK));
         }
         // A client whose grants all apply never learns that another has stored its plan, so it repeats its own.
-        if (extending || !draft.knownAttribute(Plan.ATTRIBUTE).equals(plan.text())) {
-            draft.setAttribute(Plan.ATTRIBUTE, plan.text());
+        if (extending || !draft.knownAttribute(QuotaPlan.ATTRIBUTE).equals(plan.text())) {
+            draft.setAttribute(QuotaPlan.ATTRIBUTE, plan.text());
         }
         return new Verdict(true, after, draft.value());
     }

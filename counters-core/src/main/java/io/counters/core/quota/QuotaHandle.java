@@ -19,15 +19,15 @@ final class QuotaHandle implements Quota {
     private static final String TRY_ACQUIRE = "try_acquire";
 
     /** What all of one client's handles share. */
-    record Shared(Refusals refusals, Counter allowed, Counter refused) {}
+    record Shared(RecentRefusals refusals, Counter allowed, Counter refused) {}
 
     private final Engine engine;
     private final Shared shared;
     private final Subject subject;
     private final String key;
-    private final Plan plan;
+    private final QuotaPlan plan;
 
-    QuotaHandle(Engine engine, Shared shared, String name, Plan plan) {
+    QuotaHandle(Engine engine, Shared shared, String name, QuotaPlan plan) {
         this.engine = engine;
         this.shared = shared;
         this.subject = Subject.of(CounterKind.QUOTA, name);

@@ -17,13 +17,13 @@ public final class Quotas {
 
     public Quotas(Context context) {
         this.shared = new QuotaHandle.Shared(
-                new Refusals(context),
+                new RecentRefusals(context),
                 context.meters().counter("counters.quota.allowed", "Requests that a quota allowed, repeats included"),
                 context.meters().counter("counters.quota.refused", "Requests that a quota refused"));
     }
 
     public Quota handle(Engine engine, String name, QuotaOptions options) {
-        return new QuotaHandle(engine, shared, name, Plan.of(Objects.requireNonNull(options, "options")));
+        return new QuotaHandle(engine, shared, name, QuotaPlan.of(Objects.requireNonNull(options, "options")));
     }
 
     public static Optional<QuotaDescription> describe(Engine engine, String name) {
@@ -35,8 +35,7 @@ public final class Quotas {
                         "describe",
                         call -> engine.cells()
                                 .read(call, key)
-                                .map(cell ->
-                                        Description.of(cell, engine.context().now())));
+                                .map(cell -> Usage.of(cell, engine.context().now())));
     }
 
     /** Is called once the quota may have been deleted, so that it is not refused from memory. */

@@ -30,12 +30,12 @@ class StoredQuotaTest {
     void aRecordKeepsItsMeaning(long value, String attributes, long used, long remaining, Long fullAt) {
         Cell cell = cell(value, attributes);
 
-        QuotaDescription described = Description.of(cell, NOW);
+        QuotaDescription described = Usage.of(cell, NOW);
 
         assertThat(described.value()).isEqualTo(used);
         assertThat(described.remaining()).isEqualTo(remaining);
         assertThat(described.fullAt()).isEqualTo(Optional.ofNullable(fullAt).map(Instant::ofEpochMilli));
-        assertThat(Plan.of(described.options()).text()).isEqualTo(cell.attribute("plan"));
+        assertThat(QuotaPlan.of(described.options()).text()).isEqualTo(cell.attribute("plan"));
     }
 
     @ParameterizedTest
@@ -49,7 +49,7 @@ class StoredQuotaTest {
                 "plan=10 bucket PT1M PT10M&token=1"
             })
     void aDamagedRecordIsRejected(String attributes) {
-        assertThatThrownBy(() -> Description.of(cell(0, attributes), NOW)).isInstanceOf(StoreRejectedException.class);
+        assertThatThrownBy(() -> Usage.of(cell(0, attributes), NOW)).isInstanceOf(StoreRejectedException.class);
     }
 
     private static Cell cell(long value, String attributes) {

@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * The last known state of the quotas that have refused a request. Other clients can only have taken more since, unless
  * they deleted the quota or changed its plan, so it is trusted for a while to refuse, and never to grant. Thread-safe.
  */
-final class Refusals {
+final class RecentRefusals {
     private static final int REMEMBERED_QUOTAS = 50_000;
     private static final long TRUSTED = TimeUnit.SECONDS.toNanos(1);
 
@@ -23,7 +23,7 @@ final class Refusals {
     private final ConcurrentMap<String, Known> known = Recent.map(REMEMBERED_QUOTAS);
     private final AtomicLong deletions = new AtomicLong();
 
-    Refusals(Context context) {
+    RecentRefusals(Context context) {
         this.context = context;
     }
 

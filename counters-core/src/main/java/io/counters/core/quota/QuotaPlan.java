@@ -14,19 +14,19 @@ import java.util.function.UnaryOperator;
  *
  * @param text how they are stored for the person on call; no decision rests on that
  */
-record Plan(QuotaOptions options, String text) {
+record QuotaPlan(QuotaOptions options, String text) {
     static final String ATTRIBUTE = "plan";
 
-    static Plan of(QuotaOptions options) {
+    static QuotaPlan of(QuotaOptions options) {
         String period = options.window()
                 .map(length -> "window " + length)
                 .or(() -> options.refillTime().map(time -> "bucket " + time))
                 .orElseGet(() -> (options.calendarUnit().orElseThrow() == ChronoUnit.DAYS ? "day " : "month ")
                         + options.zone().orElseThrow().getId());
-        return new Plan(options, options.limit() + " " + period + " " + options.keyRetention());
+        return new QuotaPlan(options, options.limit() + " " + period + " " + options.keyRetention());
     }
 
-    static Plan parse(String text) {
+    static QuotaPlan parse(String text) {
         return StoredFormat.decode(() -> {
             String[] words = text.split(" ", -1);
             long limit = Long.parseLong(words[0]);
@@ -37,7 +37,7 @@ record Plan(QuotaOptions options, String text) {
                 case "month" -> QuotaOptions.perCalendar(limit, ChronoUnit.MONTHS, ZoneId.of(words[2]));
                 default -> throw new IllegalArgumentException("The plan is of no known kind");
             };
-            return new Plan(options.withKeyRetention(Duration.parse(words[3])), text);
+            return new QuotaPlan(options.withKeyRetention(Duration.parse(words[3])), text);
         });
     }
 

@@ -8,7 +8,7 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** A quota under its stored plan. */
-record Description(
+record Usage(
         long value,
         long remaining,
         Optional<Instant> fullAt,
@@ -18,10 +18,10 @@ record Description(
         Optional<Instant> expiresAt)
         implements QuotaDescription {
     static QuotaDescription of(Cell cell, Instant now) {
-        QuotaOptions plan = Plan.parse(cell.attribute(Plan.ATTRIBUTE)).options();
+        QuotaOptions plan = QuotaPlan.parse(cell.attribute(QuotaPlan.ATTRIBUTE)).options();
         Allowance allowance = StoredFormat.decode(Allowance.of(plan, cell::attribute, now)::orElseThrow);
         long used = allowance.used(cell.value());
-        return new Description(
+        return new Usage(
                 used,
                 allowance.remaining(cell.value()),
                 used == 0 ? Optional.empty() : Optional.of(allowance.whenFits(cell.value(), plan.limit())),
