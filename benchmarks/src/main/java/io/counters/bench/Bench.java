@@ -68,7 +68,7 @@ public final class Bench implements Callable<Integer> {
     @Option(
             names = "--scale",
             paramLabel = "FRACTION",
-            description = "Use this fraction of the counters, tasks, latches and short-lived clients.")
+            description = "Use this fraction of the counters, tasks, holds, latches and short-lived clients.")
     private double scale = 1;
 
     @Option(

@@ -19,6 +19,7 @@ import java.util.concurrent.ExecutionException;
 /** The time of a hold and its confirmation with 100,000 holds outstanding, against that with ten. */
 final class ManyHolds {
     private static final int FEW = 10;
+    private static final int HOLDS_A_LINE = 10_000;
     private static final long AMOUNT = 1_000_000_000;
     private static final Duration CHECKOUT = Duration.ofMinutes(15);
 
@@ -33,27 +34,29 @@ final class ManyHolds {
     private final int outstanding;
     private long sold;
 
-    private ManyHolds(Counters counters, String name, int outstanding) throws InterruptedException, ExecutionException {
+    private ManyHolds(Trial trial, Counters counters, String name, int outstanding) throws InterruptedException, ExecutionException {
         this.stock = counters.stock(name, StockOptions.defaults().withInitialAmount(AMOUNT));
         this.outstanding = outstanding;
+        var watch = new Stopwatch();
         Parallel.forEach(outstanding, Parallel.LOADERS, i -> {
             Duration time = FIRST_LAPSE.plus(LAPSE_SPAN.dividedBy(outstanding).multipliedBy(i));
             expect(HoldState.HELD, stock.hold(Library.newKey(), 1, time));
+            if ((i + 1) % HOLDS_A_LINE == 0) {
+                trial.progress("%,d holds made in %.0f s".formatted(i + 1, watch.seconds()));
+            }
         });
         checkLevel();
     }
 
     static void run(Trial trial) throws Exception {
         try (Counters counters = trial.open()) {
-            var filling = new Stopwatch();
-            var many = new ManyHolds(counters, "holds-many", trial.pace().scaled(100_000));
-            trial.progress("%,d holds made in %.0f s".formatted(many.outstanding, filling.seconds()));
-            round(new ManyHolds(counters, "holds-warm", FEW), many, trial.pace().warmUpSeconds() / 6);
+            var many = new ManyHolds(trial, counters, "holds-many", trial.pace().scaled(100_000));
+            round(new ManyHolds(trial, counters, "holds-warm", FEW), many, trial.pace().warmUpSeconds() / 6);
             double[] withFew = new double[trial.pace().rounds()];
             double[] withMany = new double[withFew.length];
             for (int i = 0; i < withFew.length; i++) {
                 // A stock remembers its sales, so one that served every round would be small no longer.
-                var few = new ManyHolds(counters, "holds-few-" + i, FEW);
+                var few = new ManyHolds(trial, counters, "holds-few-" + i, FEW);
                 Millis millis = round(few, many, trial.pace().roundSeconds());
                 trial.progress("%.3f ms with ten, %.3f ms with all".formatted(millis.few(), millis.many()));
                 withFew[i] = millis.few();
