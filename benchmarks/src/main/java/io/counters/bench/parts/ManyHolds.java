@@ -34,7 +34,8 @@ final class ManyHolds {
     private final int outstanding;
     private long sold;
 
-    private ManyHolds(Trial trial, Counters counters, String name, int outstanding) throws InterruptedException, ExecutionException {
+    private ManyHolds(Trial trial, Counters counters, String name, int outstanding)
+            throws InterruptedException, ExecutionException {
         this.stock = counters.stock(name, StockOptions.defaults().withInitialAmount(AMOUNT));
         this.outstanding = outstanding;
         var watch = new Stopwatch();
@@ -51,7 +52,10 @@ final class ManyHolds {
     static void run(Trial trial) throws Exception {
         try (Counters counters = trial.open()) {
             var many = new ManyHolds(trial, counters, "holds-many", trial.pace().scaled(100_000));
-            round(new ManyHolds(trial, counters, "holds-warm", FEW), many, trial.pace().warmUpSeconds() / 6);
+            round(
+                    new ManyHolds(trial, counters, "holds-warm", FEW),
+                    many,
+                    trial.pace().warmUpSeconds() / 6);
             double[] withFew = new double[trial.pace().rounds()];
             double[] withMany = new double[withFew.length];
             for (int i = 0; i < withFew.length; i++) {
