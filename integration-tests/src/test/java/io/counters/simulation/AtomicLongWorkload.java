@@ -1,14 +1,19 @@
 package io.counters.simulation;
 
+import io.counters.AddResult;
 import io.counters.AtomicLongOptions;
 import io.counters.DistributedAtomicLong;
+import io.counters.RecordedAdd;
 import io.counters.core.store.Keys;
 import io.counters.history.Action;
+import io.counters.history.Ending;
 import io.counters.history.Invocation;
-import io.counters.history.Violation;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 
 /** Adds, sets, comparisons and sweeps. The counter has either idempotency keys or an expiry, which forgets keys. */
 final class AtomicLongWorkload implements CounterWorkload {
@@ -20,11 +25,13 @@ final class AtomicLongWorkload implements CounterWorkload {
     private final boolean mortal;
     private final boolean deleted;
     private final AtomicLongOptions options;
+    private final KeyRules keys;
     private long lastSeen;
 
     AtomicLongWorkload(World world) {
         this.world = world;
         dice = world.dice;
+        keys = new KeyRules(world, NAME);
         mortal = dice.oneIn(3);
         deleted = mortal && dice.oneIn(2);
         AtomicLongOptions bounds = dice.oneIn(2)
@@ -70,15 +77,46 @@ final class AtomicLongWorkload implements CounterWorkload {
         int index = dice.between(0, 5);
         long delta = DELTAS.get(index % DELTAS.size());
         String key = "key-" + index;
-        if (dice.oneIn(2)) {
-            node.call(add(delta).withKey(key), () -> counter.tryAdd(delta, key));
-        } else {
-            node.start(add(delta).withKey(key), () -> counter.addAsync(delta, key), Long::longValue);
+        Invocation add = add(delta).withKey(key);
+        switch (dice.between(0, 6)) {
+            case 0 -> node.call(add, () -> counter.tryAdd(delta, key));
+            case 1, 2 -> node.start(add, () -> counter.addAsync(delta, key), Long::longValue);
+            case 3 -> addOnce(node, add, () -> Optional.of(counter.addOnce(delta, key)));
+            case 4, 5 -> addOnce(node, add, () -> counter.tryAddOnce(delta, key));
+            default -> lookUp(node, key);
         }
     }
 
+    private void lookUp(Node node, String key) {
+        DistributedAtomicLong counter = node.counters.atomicLong(NAME, options);
+        keys.lookedUp(
+                key,
+                node.ask("lookUp " + key, () -> counter.lookUp(key).stream()
+                        .mapToLong(RecordedAdd::delta)
+                        .findFirst()));
+    }
+
+    private void addOnce(Node node, Invocation add, Supplier<Optional<AddResult>> body) {
+        var repeated = new AtomicBoolean();
+        TracedCall call = node.call(add, () -> {
+            Optional<AddResult> result = body.get();
+            repeated.set(result.filter(AddResult::repeated).isPresent());
+            return result.stream().mapToLong(AddResult::value).findFirst();
+        });
+        keys.added(call, repeated.get());
+    }
+
+    /** Each keyed add of unknown outcome is looked up and repeated, as its caller would. */
     @Override
     public void finish(Node node) {
+        DistributedAtomicLong counter = node.counters.atomicLong(NAME, options);
+        for (TracedCall call : world.callsOn(NAME)) {
+            Invocation add = call.invocation;
+            if (call.ending == Ending.UNKNOWN && !add.key().isEmpty()) {
+                lookUp(node, add.key());
+                addOnce(node, add, () -> counter.tryAddOnce(add.argument(), add.key()));
+            }
+        }
         Workload.mustSucceed(read(node));
     }
 
@@ -102,13 +140,9 @@ final class AtomicLongWorkload implements CounterWorkload {
 
     @Override
     public void check() {
-        for (Write removal : deleted ? List.<Write>of() : removals()) {
-            if (!removal.cell().isExpired(removal.fastestClock())) {
-                throw new Violation("A counter was removed before any clock had reached its expiry: " + removal);
-            }
-            world.reachedIf(
-                    !removal.cell().isExpired(World.BEGINNING.plusNanos(removal.nanos())),
-                    RarePath.LONG_EXPIRED_BY_FAST_CLOCK);
+        keys.check();
+        if (!deleted) {
+            removals().forEach(removal -> ExpiryRules.checkDue(world, removal, RarePath.LONG_EXPIRED_BY_FAST_CLOCK));
         }
     }
 

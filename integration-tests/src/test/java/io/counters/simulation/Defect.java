@@ -50,7 +50,17 @@ enum Defect {
     /** A runner that has lost the lease is not interrupted. */
     NO_INTERRUPT,
     /** A worker acknowledges its message before it offers to run the step. */
-    EARLY_ACKNOWLEDGEMENT;
+    EARLY_ACKNOWLEDGEMENT,
+    /** A stock keeps nothing of how far its holds have lapsed. */
+    NO_WATERMARK,
+    /** A release that arrives before its hold is acknowledged, and not recorded. */
+    NO_RECORD_OF_EARLY_RELEASE,
+    /** A grant applies although another has begun a new window since it was planned. */
+    NO_WINDOW_CONDITION,
+    /** A quota keeps no keys. */
+    NO_KEYS_IN_QUOTAS,
+    /** A new window starts with what the last one had used. */
+    NO_REFILL;
 
     /** A sequence that no pruning reaches. */
     private static final long FAR_AHEAD = Long.MAX_VALUE / 2;
@@ -79,6 +89,7 @@ enum Defect {
             case NO_GATE -> attributes.remove("gate");
             case NO_FAILURE_CONDITION -> attributes.remove("failed");
             case NO_STEP_CONDITION -> attributes.remove("step");
+            case NO_WINDOW_CONDITION -> attributes.remove("until");
             default -> {}
         }
         return new Condition(condition.low(), condition.high(), attributes, condition.absentMarks());
@@ -100,10 +111,21 @@ enum Defect {
             case NO_RENEWAL ->
                 attributes.computeIfPresent(
                         "step", (name, step) -> step.matches("running \\S+ \\d+ [1-9].*") ? null : step);
+            case NO_WATERMARK -> attributes.computeIfPresent("holds", (name, holds) -> holds.replaceFirst("\\d+", "0"));
             default -> {}
         }
         List<Mark> marks =
-                this == NO_MARKS_IN_SHARDS && Keys.Kind.LATCH_SHARD.includes(stored.key()) ? List.of() : effect.marks();
-        return new Effect(effect.assigns(), effect.amount(), attributes, marks, effect.expiresAt());
+                effect.marks().stream().filter(mark -> !drops(mark, stored)).toList();
+        boolean assigns = effect.assigns() && !(this == NO_REFILL && attributes.containsKey("until"));
+        return new Effect(assigns, effect.amount(), attributes, marks, effect.expiresAt());
+    }
+
+    private boolean drops(Mark mark, Cell stored) {
+        return switch (this) {
+            case NO_MARKS_IN_SHARDS -> Keys.Kind.LATCH_SHARD.includes(stored.key());
+            case NO_RECORD_OF_EARLY_RELEASE -> mark.name().startsWith("end:") && mark.delta() == 0;
+            case NO_KEYS_IN_QUOTAS -> Keys.Kind.QUOTA.includes(stored.key());
+            default -> false;
+        };
     }
 }

@@ -44,6 +44,14 @@ final class ExpiryRules {
         return write.before().isPresent() && !write.removes() && write.changes("expired");
     }
 
+    /** Checks a write that ends a counter for its expiry, and notes the path if only a fast clock had reached that. */
+    static void checkDue(World world, Write write, RarePath byFastClock) {
+        if (!write.cell().isExpired(write.fastestClock())) {
+            throw new Violation("A counter was removed before any clock had reached its expiry: " + write);
+        }
+        world.reachedIf(!write.cell().isExpired(World.BEGINNING.plusNanos(write.nanos())), byFastClock);
+    }
+
     void check() {
         for (Write write : world.writes) {
             if (headWrites.contains(write)) {
@@ -68,11 +76,7 @@ final class ExpiryRules {
             generation.end = Optional.of(write);
         }
         if (isExpiry(write)) {
-            if (!head.isExpired(write.fastestClock())) {
-                throw new Violation("A counter was removed before any clock had reached its expiry: " + write);
-            }
-            world.reachedIf(
-                    !head.isExpired(World.BEGINNING.plusNanos(write.nanos())), RarePath.SHARDED_EXPIRED_BY_FAST_CLOCK);
+            checkDue(world, write, RarePath.SHARDED_EXPIRED_BY_FAST_CLOCK);
             world.reachedIf(
                     write.before().orElseThrow().attribute("status").equals("RESETTING"),
                     RarePath.SHARDED_EXPIRED_DURING_RESET);
@@ -113,6 +117,6 @@ final class ExpiryRules {
 
     /** Returns whether the caller's own clock had reached the expiry when the call began. */
     private static boolean isExpiredFor(TracedCall call, Generation generation) {
-        return generation.head.isExpired(World.BEGINNING.plusNanos(call.began.nanos() + call.leastSkew));
+        return generation.head.isExpired(call.slowestClock());
     }
 }

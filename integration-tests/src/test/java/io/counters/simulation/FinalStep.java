@@ -109,6 +109,9 @@ final class FinalStep {
         var run = new StepRun(node, world.note(node + " begins the step"));
         runs.add(run);
         own.add(run);
+        if (dice.strikes(Fault.CLIENT_CUT_OFF)) {
+            node.link.cutOff(MILLISECONDS.toNanos(Run.LONGEST_OUTAGE_MILLIS));
+        }
         boolean stubborn = dice.oneIn(3);
         int longestPart = dice.oneIn(2) ? plan.leaseMillis() : 10;
         for (int parts = 3; parts > 0 && (stubborn || !run.interrupted); parts--) {

@@ -77,8 +77,7 @@ record LatchRules(World world, LatchPlan plan, List<TracedCall> calls, Optional<
                     (count.is(Action.COUNT_UP) || count.is(Action.COUNT_DOWN)) && count.ok() && count.result == 1;
             if (extended && !wasEndedElsewhere(removal, count.node.site)) {
                 // An expiry is stored in whole milliseconds.
-                Instant due = World.BEGINNING
-                        .plusNanos(count.began.nanos() + count.leastSkew)
+                Instant due = count.slowestClock()
                         .plus(plan.lifetime().orElseThrow())
                         .truncatedTo(ChronoUnit.MILLIS);
                 require(

@@ -23,6 +23,7 @@ import io.counters.spi.Store;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -40,9 +41,14 @@ final class Link implements Store {
     /** No request arrives later than this after it was sent. */
     static final int LONGEST_DELAY_MILLIS = 300;
 
-    private static final int PATIENCE_MILLIS = 25;
+    static final int PATIENCE_MILLIS = 25;
     private static final long PATIENCE = TimeUnit.MILLISECONDS.toNanos(PATIENCE_MILLIS);
 
+    /** A change was planned after the one before it on its cell was sent, and before it was sent itself. */
+    private record Planning(long from, long to) {}
+
+    private final Map<ChangeId, Planning> plannings = new HashMap<>();
+    private final Map<String, Long> lastSent = new HashMap<>();
     private final World world;
     private final Timeline timeline;
     private final Dice dice;
@@ -95,6 +101,21 @@ final class Link implements Store {
     /** Runs the action, which may block, before each request is sent and after each wait for a reply. */
     void aroundRequests(Runnable action) {
         aroundRequests = action;
+    }
+
+    /** Returns whether this link sent the change behind a write, and it may have been planned during this call. */
+    boolean mayCarry(Write write, TracedCall call) {
+        Planning planning = plannings.get(write.change());
+        return planning != null
+                && planning.to() >= call.began.nanos()
+                && (call.ended == null || planning.from() <= call.ended.nanos());
+    }
+
+    private void noteSent(Change change) {
+        if (!change.fence()) {
+            plannings.put(ChangeId.of(change), new Planning(lastSent.getOrDefault(change.key(), 0L), timeline.now()));
+            lastSent.put(change.key(), timeline.now());
+        }
     }
 
     private <T> T send(Supplier<T> request) {
@@ -260,6 +281,7 @@ final class Link implements Store {
 
     @Override
     public Outcome apply(Change change, Deadline deadline) {
+        noteSent(change);
         boolean locked = world.troubles.of(change.key()) == Troubles.Kind.LOCKED;
         if (locked ? dice.oneIn(2) : dice.strikes(Fault.WRITE_CONFLICT)) {
             return send(Outcome.Conflict::new);
@@ -304,6 +326,7 @@ final class Link implements Store {
 
     @Override
     public List<ItemResult<Outcome>> applyAll(List<Change> changes, Deadline deadline) {
+        changes.forEach(this::noteSent);
         try {
             return sendAll(
                     changes, Change::key, Optional.of(new Outcome.Conflict()), some -> server.applyAll(some, deadline));

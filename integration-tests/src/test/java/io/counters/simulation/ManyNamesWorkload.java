@@ -62,6 +62,8 @@ final class ManyNamesWorkload implements Workload {
         if (trouble != Troubles.Kind.NONE) {
             world.troubles.begin(
                     World.KEYS.of(Keys.Kind.LONG, TROUBLED), trouble, MILLISECONDS.toNanos(Run.LONGEST_OUTAGE_MILLIS));
+        } else if (world.clientsFailFast && dice.strikes(Fault.CLIENT_CUT_OFF)) {
+            node.link.cutOff(MILLISECONDS.toNanos(Run.LONGEST_OUTAGE_MILLIS));
         }
         for (int burst = dice.between(0, 6); burst > 0 && node.isOpen(); burst--) {
             add(node, dice.among(names), false);

@@ -10,6 +10,7 @@ import io.counters.history.Ending;
 import io.counters.history.Invocation;
 import io.counters.history.Violation;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -93,6 +94,11 @@ final class Node {
         underWay.forEach(call -> call.leastSkew = Math.min(call.leastSkew, nanos));
     }
 
+    /** Returns what its clock would show. */
+    Instant now() {
+        return world.now().plusNanos(skew);
+    }
+
     boolean isOpen() {
         return open;
     }
@@ -139,7 +145,10 @@ final class Node {
 
     /** Makes an asynchronous call, without waiting for its future. */
     <T> TracedCall start(Invocation invocation, Supplier<CompletableFuture<T>> body, ToLongFunction<T> result) {
-        TracedCall call = begin(invocation, "");
+        return start(begin(invocation, ""), body, result);
+    }
+
+    private <T> TracedCall start(TracedCall call, Supplier<CompletableFuture<T>> body, ToLongFunction<T> result) {
         invoke(call, body).ifPresent(future -> {
             call.accepted = !crashed;
             var unused = future.whenComplete((value, failure) -> {
@@ -168,8 +177,24 @@ final class Node {
     <T> Answer<T> ask(String label, Supplier<T> body) {
         TracedCall call = begin(null, label);
         Optional<T> result = attempt(call, body).filter(value -> !crashed);
-        result.ifPresent(value -> world.note(this + " gets " + value + " from the call at " + call.began.tick()));
+        result.ifPresent(value -> noteAnswer(call, value));
         return new Answer<>(call, result);
+    }
+
+    /** As {@link #ask}, without waiting for the future. */
+    <T> TracedCall askAsync(String label, Supplier<CompletableFuture<T>> body, Consumer<T> onAnswer) {
+        TracedCall call = begin(null, label);
+        return start(call, body, value -> {
+            if (!crashed) {
+                noteAnswer(call, value);
+                onAnswer.accept(value);
+            }
+            return 0;
+        });
+    }
+
+    private void noteAnswer(TracedCall call, Object value) {
+        world.note(this + " gets " + value + " from the call at " + call.began.tick());
     }
 
     void attempt(String label, Runnable body) {
@@ -247,7 +272,7 @@ final class Node {
     }
 
     private TracedCall.Moment moment() {
-        return new TracedCall.Moment(world.tick(), world.timeline.now(), link.failures());
+        return new TracedCall.Moment(world.tick(), world.timeline.now(), link.failures(), world.now(), world.fastestClock());
     }
 
     /** Closes the client from one thread or two, which may be interrupted. */

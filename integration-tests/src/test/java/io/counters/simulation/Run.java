@@ -39,7 +39,16 @@ final class Run {
                     : new ExpiringShardsWorkload(world),
             CleanUpWorkload::new,
             world -> new JobWorkload(world, world.dice.oneIn(3) ? JobPlan.Kind.UP_DOWN : JobPlan.Kind.ONE_RECORD),
-            world -> new JobWorkload(world, world.dice.oneIn(4) ? JobPlan.Kind.XDC : JobPlan.Kind.SHARDED));
+            world -> new JobWorkload(world, world.dice.oneIn(4) ? JobPlan.Kind.XDC : JobPlan.Kind.SHARDED),
+            StockWorkload::new,
+            world -> new QuotaWorkload(world, QuotaWorkload.Kind.WINDOW),
+            StockWorkload::new,
+            world -> new QuotaWorkload(world, QuotaWorkload.Kind.BUCKET),
+            StockWorkload::new,
+            world -> new QuotaWorkload(world, QuotaWorkload.Kind.CALENDAR),
+            StockWorkload::new,
+            world -> new QuotaWorkload(world, QuotaWorkload.Kind.BUCKET),
+            StockWorkload::new);
 
     final World world;
     final Workload workload;

@@ -34,8 +34,6 @@ import java.util.concurrent.TimeUnit;
 final class Server implements Store {
     private record Watch(String key, Runnable onChange) {}
 
-    private record Sent(long writer, long sequence) {}
-
     /** A mark that a scan has removed. */
     record ReclaimedMark(long nanos, MarkId id, Mark mark) {}
 
@@ -48,7 +46,7 @@ final class Server implements Store {
     private final int batchSize;
     private final StorePaths paths;
     private final List<Watch> watches = new ArrayList<>();
-    private final Set<Sent> arrived = new HashSet<>();
+    private final Set<ChangeId> arrived = new HashSet<>();
 
     Server(World world, String site) {
         this.world = world;
@@ -69,7 +67,7 @@ final class Server implements Store {
         if (absent) {
             Instant time = blank.createdAt();
             var cell = new Cell(key, world.tick(), blank.value(), blank.attributes(), time, time, blank.expiresAt());
-            log(0, Optional.empty(), Optional.of(cell));
+            log(ChangeId.NONE, Optional.empty(), Optional.of(cell));
             records.write(key, Optional.of(new CellRecord(cell, Receipts.NONE)));
         }
         return records.cell(key).orElseThrow();
@@ -77,7 +75,7 @@ final class Server implements Store {
 
     @Override
     public Outcome apply(Change sent, Deadline deadline) {
-        boolean arrivedBefore = !arrived.add(new Sent(sent.writer(), sent.sequence()));
+        boolean arrivedBefore = !arrived.add(ChangeId.of(sent));
         Optional<CellRecord> stored = records.record(sent.key());
         if (stored.isEmpty()) {
             return new Outcome.Gone();
@@ -89,7 +87,7 @@ final class Server implements Store {
         paths.answered(sent, cell, step.outcome());
         if (step instanceof CellRecord.Write write) {
             if (!change.fence()) {
-                log(sent.writer(), Optional.of(cell), Optional.of(write.next().cell()));
+                log(ChangeId.of(sent), Optional.of(cell), Optional.of(write.next().cell()));
             }
             write.marks()
                     .forEach(mark ->
@@ -102,7 +100,7 @@ final class Server implements Store {
     @Override
     public boolean remove(String key, long epoch, Deadline deadline) {
         records.cell(key).filter(cell -> cell.epoch() == epoch).ifPresent(cell -> {
-            log(0, Optional.of(cell), Optional.empty());
+            log(ChangeId.NONE, Optional.of(cell), Optional.empty());
             records.write(key, Optional.empty());
         });
         List<MarkId> marks = marksOf(key, epoch);
@@ -113,9 +111,9 @@ final class Server implements Store {
         return true;
     }
 
-    private void log(long writer, Optional<Cell> before, Optional<Cell> after) {
+    private void log(ChangeId change, Optional<Cell> before, Optional<Cell> after) {
         world.writes.add(
-                new Write(world.tick(), world.timeline.now(), site, writer, before, after, world.fastestClock()));
+                new Write(world.tick(), world.timeline.now(), site, change, before, after, world.fastestClock()));
     }
 
     @Override

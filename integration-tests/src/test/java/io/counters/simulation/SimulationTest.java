@@ -18,12 +18,17 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Timeout(value = 10, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class SimulationTest {
     private static final int SEEDS = 2_400;
+    private static final int MOST_SEEDS = 3 * SEEDS;
 
     @Test
     void everyGuaranteeHoldsUnderEveryFaultAndOnEveryRarePath() {
         var simulation = new Simulation();
 
-        simulation.runOnEveryCore(0, SEEDS);
+        simulation.runOnEveryCore(LongStream.range(0, SEEDS));
+        // Any change to the core moves the rarest paths to other seeds.
+        for (long next = SEEDS; next < MOST_SEEDS && simulation.paths.size() < RarePath.values().length; next += 100) {
+            simulation.runOnEveryCore(LongStream.range(next, next + 100));
+        }
 
         assertThat(simulation.faults).containsOnlyKeys(Fault.values());
         assertThat(simulation.paths).containsOnlyKeys(RarePath.values());
@@ -41,24 +46,27 @@ class SimulationTest {
     @ParameterizedTest
     @EnumSource(names = "NONE", mode = EnumSource.Mode.EXCLUDE)
     void aMissingSafeguardIsCaughtAndReplaysFromItsSeed(Defect defect) {
-        Throwable caught = catchThrowable(() -> LongStream.range(0, SEEDS)
-                .filter(seed -> workloadFor(defect).isInstance(new Run(seed, defect).workload))
+        Throwable caught = catchThrowable(() -> LongStream.range(0, MOST_SEEDS)
+                .filter(seed -> isMeantFor(defect, new Run(seed, defect).workload))
                 .forEach(seed -> new Simulation().run(seed, defect)));
 
         assertThat(caught).hasCauseInstanceOf(Violation.class);
         assertThat(caught.getCause().getMessage()).containsPattern(symptomOf(defect));
         long seed = Long.parseLong(caught.getMessage().split(" ", 3)[1]);
+        assertThat(seed).isLessThan(new Run(seed, defect).workload instanceof TimedWorkload ? SEEDS : MOST_SEEDS);
         assertThatThrownBy(() -> new Simulation().run(seed, defect)).hasMessage(caught.getMessage());
     }
 
     /** The seeds of other workloads would only cost time. */
-    private static Class<? extends Workload> workloadFor(Defect defect) {
+    private static boolean isMeantFor(Defect defect, Workload workload) {
         return switch (defect) {
-            case NO_SEAL_AT_EXPIRY -> ExpiringShardsWorkload.class;
-            case NO_MARGIN, NO_SITE_RULE -> CleanUpWorkload.class;
-            case NO_MARKS_IN_SHARDS, NO_GATE, NO_FAILURE_CONDITION, NO_LIMIT -> JobWorkload.class;
-            case NO_STEP_CONDITION, NO_RENEWAL, NO_INTERRUPT, EARLY_ACKNOWLEDGEMENT -> JobWorkload.class;
-            default -> Workload.class;
+            case NO_SEAL_AT_EXPIRY -> workload instanceof ExpiringShardsWorkload;
+            case NO_MARGIN, NO_SITE_RULE -> workload instanceof CleanUpWorkload;
+            case NO_MARKS_IN_SHARDS, NO_GATE, NO_FAILURE_CONDITION, NO_LIMIT -> workload instanceof JobWorkload;
+            case NO_STEP_CONDITION, NO_RENEWAL, NO_INTERRUPT, EARLY_ACKNOWLEDGEMENT -> workload instanceof JobWorkload;
+            case NO_WATERMARK, NO_RECORD_OF_EARLY_RELEASE -> workload instanceof StockWorkload;
+            case NO_WINDOW_CONDITION, NO_KEYS_IN_QUOTAS, NO_REFILL -> workload instanceof QuotaWorkload;
+            default -> !(workload instanceof TimedWorkload);
         };
     }
 
@@ -79,6 +87,11 @@ class SimulationTest {
             case NO_RENEWAL -> "Two runners overlap|A step ran twice";
             case NO_INTERRUPT -> "Two runners overlap";
             case EARLY_ACKNOWLEDGEMENT -> "Every task was acknowledged";
+            case NO_WATERMARK -> "A stock's replies fit no order.*(CONFIRMED|HELD).*The stock is then.*LAPSED";
+            case NO_RECORD_OF_EARLY_RELEASE -> "A stock's replies fit no order.*The stock is then.*RELEASED, amount=0";
+            case NO_WINDOW_CONDITION -> "A quota (was exceeded|charged too little)";
+            case NO_KEYS_IN_QUOTAS -> "A quota (charged too much|refused a key)";
+            case NO_REFILL -> "A quota (charged too much|refused without a reason|asked for too long)";
             default -> "linearizable|A sum|One key|A latch|An id";
         };
     }

@@ -5,11 +5,16 @@ import io.counters.history.Ending;
 import io.counters.history.Invocation;
 import io.counters.history.Operation;
 import java.time.Duration;
+import java.time.Instant;
 
 /** One call, with the circumstances on which its guarantees depend. What has not happened, or a crash hid, is null. */
 final class TracedCall {
-    /** @param failedRequests how many of the client's requests had failed by then */
-    record Moment(long tick, long nanos, int failedRequests) {}
+    /**
+     * @param failedRequests how many of the client's requests had failed by then
+     * @param now what a right clock showed
+     * @param fastestClock the latest time that any client's clock had shown
+     */
+    record Moment(long tick, long nanos, int failedRequests, Instant now, Instant fastestClock) {}
 
     static final String ABORT = "abort";
     static final String RUN_ONCE = "runOnceIfOpen";
@@ -75,6 +80,11 @@ final class TracedCall {
     /** Such a call lasts as long as the application's step, which may also swallow an interrupt. */
     boolean mayRunStep() {
         return label.equals(RUN_ONCE);
+    }
+
+    /** Returns the least that its client's clock can have shown while it was under way. */
+    Instant slowestClock() {
+        return began.now().plusNanos(leastSkew);
     }
 
     boolean ok() {

@@ -62,6 +62,7 @@ final class World {
     private final Server east;
     private Server west;
     private int lagMillis;
+    private long leaptMillis;
     private Instant fastestClock = Instant.MIN;
 
     World(long seed, Defect defect) {
@@ -97,7 +98,13 @@ final class World {
     }
 
     Instant now() {
-        return BEGINNING.plusNanos(timeline.now());
+        return BEGINNING.plusNanos(timeline.now()).plusMillis(leaptMillis);
+    }
+
+    /** Moves every clock forward, unless this epoch millisecond has passed. No timer notices, so it costs nothing. */
+    void leapTo(long millis) {
+        leaptMillis += Math.max(0, millis - now().toEpochMilli());
+        note("the time is " + now().toEpochMilli());
     }
 
     Instant readClock(long skew) {

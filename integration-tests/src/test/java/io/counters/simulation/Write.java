@@ -8,17 +8,21 @@ import java.util.TreeMap;
 /**
  * A cell that a client had the store create, change or remove.
  *
- * @param writer the client that sent the change; 0 for a creation or removal
+ * @param change which change made it; {@link ChangeId#NONE} for a creation or removal
  * @param fastestClock the latest time that any client's clock had shown by then
  */
 record Write(
         long tick,
         long nanos,
         String site,
-        long writer,
+        ChangeId change,
         Optional<Cell> before,
         Optional<Cell> after,
         Instant fastestClock) {
+    long writer() {
+        return change.writer();
+    }
+
     Cell cell() {
         return after.or(() -> before).orElseThrow();
     }
