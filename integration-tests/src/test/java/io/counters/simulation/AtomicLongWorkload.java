@@ -91,9 +91,11 @@ final class AtomicLongWorkload implements CounterWorkload {
         DistributedAtomicLong counter = node.counters.atomicLong(NAME, options);
         keys.lookedUp(
                 key,
-                node.ask("lookUp " + key, () -> counter.lookUp(key).stream()
-                        .mapToLong(RecordedAdd::delta)
-                        .findFirst()));
+                node.ask(
+                        "lookUp " + key,
+                        () -> counter.lookUp(key).stream()
+                                .mapToLong(RecordedAdd::delta)
+                                .findFirst()));
     }
 
     private void addOnce(Node node, Invocation add, Supplier<Optional<AddResult>> body) {

@@ -66,7 +66,9 @@ final class KeyRules {
                                             == lookUp.delta().getAsLong()),
                     "One key was found with a delta that no call gave it",
                     call);
-            world.reachedIf(adds.stream().noneMatch(add -> add.ok() && add.began.tick() < call.endTick()), RarePath.LOOK_UP_FINDS_UNKNOWN_ADD);
+            world.reachedIf(
+                    adds.stream().noneMatch(add -> add.ok() && add.began.tick() < call.endTick()),
+                    RarePath.LOOK_UP_FINDS_UNKNOWN_ADD);
         }
     }
 

@@ -77,9 +77,8 @@ record LatchRules(World world, LatchPlan plan, List<TracedCall> calls, Optional<
                     (count.is(Action.COUNT_UP) || count.is(Action.COUNT_DOWN)) && count.ok() && count.result == 1;
             if (extended && !wasEndedElsewhere(removal, count.node.site)) {
                 // An expiry is stored in whole milliseconds.
-                Instant due = count.slowestClock()
-                        .plus(plan.lifetime().orElseThrow())
-                        .truncatedTo(ChronoUnit.MILLIS);
+                Instant due =
+                        count.slowestClock().plus(plan.lifetime().orElseThrow()).truncatedTo(ChronoUnit.MILLIS);
                 require(
                         !removal.fastestClock().isBefore(due),
                         "A latch was removed at tick " + removal.tick() + ", within its lifetime after a count",

@@ -272,7 +272,8 @@ final class Node {
     }
 
     private TracedCall.Moment moment() {
-        return new TracedCall.Moment(world.tick(), world.timeline.now(), link.failures(), world.now(), world.fastestClock());
+        return new TracedCall.Moment(
+                world.tick(), world.timeline.now(), link.failures(), world.now(), world.fastestClock());
     }
 
     /** Closes the client from one thread or two, which may be interrupted. */

@@ -162,7 +162,8 @@ final class QuotaModel {
                 .max()
                 .orElse(0);
         List<Charge> made = certain.stream()
-                .filter(charge -> charge.span().from() > removed && charge.span().to() <= madeBy)
+                .filter(charge ->
+                        charge.span().from() > removed && charge.span().to() <= madeBy)
                 .toList();
         double least = 0;
         for (Charge charge : made) {

@@ -116,7 +116,8 @@ final class QuotaWorkload extends TimedWorkload {
         long now = world.now().toEpochMilli();
         long target = switch (dice.between(0, 5)) {
             case 0 -> now + retention.toMillis();
-            case 1 -> refill().freeBy(now) + Duration.ofMinutes(dice.between(4, 17)).toMillis();
+            case 1 ->
+                refill().freeBy(now) + Duration.ofMinutes(dice.between(4, 17)).toMillis();
             default -> kind == Kind.BUCKET ? now + periodMillis / 3 : refill().freeBy(now);
         };
         world.leapTo(target - dice.between(0, 60));
@@ -212,11 +213,11 @@ final class QuotaWorkload extends TimedWorkload {
                 if (before.span().to() > call.span().from() || !call.allowed()) {
                     continue;
                 }
-                boolean sameKey =
-                        call.keyed() && call.request().key().equals(before.request().key());
+                boolean sameKey = call.keyed()
+                        && call.request().key().equals(before.request().key());
                 boolean later = before.allowed() && call.span().slowest() >= free;
-                boolean otherLimit =
-                        before.allowed() && call.request().limit() != before.request().limit();
+                boolean otherLimit = before.allowed()
+                        && call.request().limit() != before.request().limit();
                 world.reachedIf(sameKey && before.refused(), RarePath.REFUSED_KEY_ALLOWED_LATER);
                 world.reachedIf(sameKey && later && kind != Kind.BUCKET, RarePath.KEY_REPEATED_IN_LATER_WINDOW);
                 world.reachedIf(later && kind == Kind.CALENDAR, RarePath.GRANT_AFTER_MIDNIGHT);

@@ -87,7 +87,10 @@ final class Server implements Store {
         paths.answered(sent, cell, step.outcome());
         if (step instanceof CellRecord.Write write) {
             if (!change.fence()) {
-                log(ChangeId.of(sent), Optional.of(cell), Optional.of(write.next().cell()));
+                log(
+                        ChangeId.of(sent),
+                        Optional.of(cell),
+                        Optional.of(write.next().cell()));
             }
             write.marks()
                     .forEach(mark ->

@@ -8,6 +8,8 @@ import io.counters.history.Ending;
 import io.counters.history.Violation;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -46,12 +48,18 @@ class SimulationTest {
     @ParameterizedTest
     @EnumSource(names = "NONE", mode = EnumSource.Mode.EXCLUDE)
     void aMissingSafeguardIsCaughtAndReplaysFromItsSeed(Defect defect) {
-        Throwable caught = catchThrowable(() -> LongStream.range(0, MOST_SEEDS)
-                .filter(seed -> isMeantFor(defect, new Run(seed, defect).workload))
-                .forEach(seed -> new Simulation().run(seed, defect)));
+        Predicate<String> symptom = Pattern.compile(symptomOf(defect)).asPredicate();
 
-        assertThat(caught).hasCauseInstanceOf(Violation.class);
-        assertThat(caught.getCause().getMessage()).containsPattern(symptomOf(defect));
+        // It may break other guarantees too, on earlier seeds.
+        Throwable caught = LongStream.range(0, MOST_SEEDS)
+                .filter(seed -> isMeantFor(defect, new Run(seed, defect).workload))
+                .mapToObj(seed -> catchThrowable(() -> new Simulation().run(seed, defect)))
+                .filter(failure -> failure != null
+                        && failure.getCause() instanceof Violation violation
+                        && symptom.test(violation.getMessage()))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError("No seed failed with: " + symptomOf(defect)));
+
         long seed = Long.parseLong(caught.getMessage().split(" ", 3)[1]);
         assertThat(seed).isLessThan(new Run(seed, defect).workload instanceof TimedWorkload ? SEEDS : MOST_SEEDS);
         assertThatThrownBy(() -> new Simulation().run(seed, defect)).hasMessage(caught.getMessage());
@@ -60,6 +68,7 @@ class SimulationTest {
     /** The seeds of other workloads would only cost time. */
     private static boolean isMeantFor(Defect defect, Workload workload) {
         return switch (defect) {
+            case NO_ZERO -> workload instanceof BriefZeroWorkload;
             case NO_SEAL_AT_EXPIRY -> workload instanceof ExpiringShardsWorkload;
             case NO_MARGIN, NO_SITE_RULE -> workload instanceof CleanUpWorkload;
             case NO_MARKS_IN_SHARDS, NO_GATE, NO_FAILURE_CONDITION, NO_LIMIT -> workload instanceof JobWorkload;
@@ -89,8 +98,8 @@ class SimulationTest {
             case EARLY_ACKNOWLEDGEMENT -> "Every task was acknowledged";
             case NO_WATERMARK -> "A stock's replies fit no order.*(CONFIRMED|HELD).*The stock is then.*LAPSED";
             case NO_RECORD_OF_EARLY_RELEASE -> "A stock's replies fit no order.*The stock is then.*RELEASED, amount=0";
-            case NO_WINDOW_CONDITION -> "A quota (was exceeded|charged too little)";
-            case NO_KEYS_IN_QUOTAS -> "A quota (charged too much|refused a key)";
+            case NO_WINDOW_CONDITION -> "A quota was exceeded";
+            case NO_KEYS_IN_QUOTAS -> "A quota charged too much";
             case NO_REFILL -> "A quota (charged too much|refused without a reason|asked for too long)";
             default -> "linearizable|A sum|One key|A latch|An id";
         };

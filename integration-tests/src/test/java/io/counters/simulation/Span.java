@@ -20,7 +20,7 @@ record Span(long from, long to, long slowest, long fastest) {
         return world.writes.stream()
                 .filter(write -> call.mayApply() && write.tick() > from && call.node.link.mayCarry(write, call))
                 .reduce((earlier, later) -> later)
-                .map(last -> new Span(
-                        from, last.tick(), slowest, last.fastestClock().toEpochMilli()));
+                .map(last ->
+                        new Span(from, last.tick(), slowest, last.fastestClock().toEpochMilli()));
     }
 }

@@ -166,7 +166,8 @@ record StockModel(long retention, long putIn, Map<String, Booking> holds, Map<St
         long amount = call.request().amount();
         boolean usedAnew = holds.containsKey(call.request().id() + EARLIER);
         if (call.is(Method.HOLD) && hold.amount() == 0) {
-            // A slow clock that still sees an earlier hold of the id does not record this one. It takes nothing either way.
+            // A slow clock that still sees an earlier hold of the id does not record this one. It takes nothing either
+            // way.
             return tell(call, prolonged(new Booking(RELEASED, amount, 0, 0, hold.keptUntil()), call))
                     .or(() -> usedAnew ? tell(call, hold) : Optional.empty());
         } else if (call.is(Method.HOLD) && hold.amount() != amount) {
@@ -210,9 +211,7 @@ record StockModel(long retention, long putIn, Map<String, Booking> holds, Map<St
         boolean inTime = hold.lapsesFrom() <= at && at <= hold.lapsesBy();
         boolean early = hold.state() == LAPSED && at > call.span().fastest();
         return with(id, new Booking(hold.state(), hold.amount(), at, at, hold.keptUntil()))
-                .onlyIf(inTime
-                        && !early
-                        && call.mayGet(new InForce(hold.state(), hold.amount(), OptionalLong.of(at))));
+                .onlyIf(inTime && !early && call.mayGet(new InForce(hold.state(), hold.amount(), OptionalLong.of(at))));
     }
 
     /** A hold that is overdue is no reason to refuse. */

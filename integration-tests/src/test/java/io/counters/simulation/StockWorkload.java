@@ -88,8 +88,7 @@ final class StockWorkload extends TimedWorkload {
             }
             case 14 -> ask(node, new Request(Method.LOOK_UP, id, 0, 0));
             // A key may be the same text as an id.
-            case 15, 16 ->
-                ask(node, new Request(Method.ADD, id, dice.oneIn(8) ? 4 : ADDS.get(index % ADDS.size()), 0));
+            case 15, 16 -> ask(node, new Request(Method.ADD, id, dice.oneIn(8) ? 4 : ADDS.get(index % ADDS.size()), 0));
             case 17 -> removeExpired(node);
             default -> ask(node, LEVEL);
         }
@@ -113,7 +112,8 @@ final class StockWorkload extends TimedWorkload {
         Node.Answer<Reply> answer =
                 node.ask(request.toString(), () -> send(node.counters.stock(NAME, options), request));
         asked.add(new Asked(request, answer));
-        if (answer.value().orElse(null) instanceof InForce hold && hold.lapsesAt().isPresent()) {
+        if (answer.value().orElse(null) instanceof InForce hold
+                && hold.lapsesAt().isPresent()) {
             lastLapse = hold.lapsesAt().getAsLong();
             if (hold.state() == LAPSED) {
                 lapsed = Optional.of(new Lapsed(request.id(), hold.amount(), lastLapse));

@@ -33,8 +33,11 @@ final class StorePaths {
         world.reachedIf(outcome instanceof Outcome.Forgotten && change.fence(), RarePath.RECEIPT_FORGOTTEN);
         world.reachedIf(outcome instanceof Outcome.Gone, RarePath.CHANGE_FOR_EARLIER_INCARNATION);
         world.reachedIf(refused && !stored.attribute("sealed").isEmpty(), RarePath.ADD_MEETS_SEALED_SHARD);
-        world.reachedIf(refused && !stored.attribute("expired").isEmpty(),
-                Keys.Kind.QUOTA.includes(stored.key()) ? RarePath.GRANT_MEETS_EXPIRY_MARK : RarePath.COUNT_MEETS_EXPIRY_MARK);
+        world.reachedIf(
+                refused && !stored.attribute("expired").isEmpty(),
+                Keys.Kind.QUOTA.includes(stored.key())
+                        ? RarePath.GRANT_MEETS_EXPIRY_MARK
+                        : RarePath.COUNT_MEETS_EXPIRY_MARK);
         world.reachedIf(refused && !stored.attribute("gate").matches("|open"), RarePath.COUNT_MEETS_SHUT_GATE);
         if (change.effect().attributes().containsKey("opened")) {
             List<Write> writes = world.writesOf(change.key());
