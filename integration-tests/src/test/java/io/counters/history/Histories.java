@@ -35,6 +35,7 @@ public final class Histories {
                 }
                 case ID_SEQUENCE -> DistinctIds.check(operations);
                 case LATCH -> new LatchBounds(Repeats.merge(operations)).check();
+                default -> throw new IllegalArgumentException("No action is of the kind " + subject.kind());
             }
         });
     }
