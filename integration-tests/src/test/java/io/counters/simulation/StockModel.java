@@ -59,11 +59,31 @@ record StockModel(long retention, long putIn, Map<String, Booking> holds, Map<St
      * off until a call needs it, so none is tried before.
      */
     List<StockModel> after(StockCall call) {
-        List<StockModel> next = new ArrayList<>();
-        for (boolean overlooked : mayOverlook(call) ? List.of(false, true) : List.of(false)) {
-            step(call, overlooked).ifPresentOrElse(next::add, () -> next.addAll(afterFewestLapses(call, overlooked)));
+        List<StockModel> next = new ArrayList<>(after(call, false));
+        if (mayOverlook(call)) {
+            next.addAll(after(call, true));
+        }
+        // A slow clock may still go by what an id or key meant before a faster one used it anew.
+        for (StockCall stale = earlier(call); call.reply().isPresent() && knows(stale); stale = earlier(stale)) {
+            next.addAll(after(stale, false));
         }
         return next;
+    }
+
+    private List<StockModel> after(StockCall call, boolean overlooked) {
+        return step(call, overlooked).map(List::of).orElseGet(() -> afterFewestLapses(call, overlooked));
+    }
+
+    private static StockCall earlier(StockCall call) {
+        Request request = call.request();
+        return new StockCall(
+                new Request(request.method(), request.id() + EARLIER, request.amount(), request.millis()),
+                call.span(),
+                call.reply());
+    }
+
+    private boolean knows(StockCall call) {
+        return (call.is(Method.ADD) ? keys : holds).containsKey(call.request().id());
     }
 
     private List<StockModel> afterFewestLapses(StockCall call, boolean overlooked) {
@@ -81,7 +101,7 @@ record StockModel(long retention, long putIn, Map<String, Booking> holds, Map<St
     /** Returns whether a call that looks like a repeat could instead be the first of an id or key that is used anew. */
     boolean mayBeginAnew(StockCall call) {
         boolean writes = call.gave(HELD) || call.gave(CONFIRMED) || call.gave(RELEASED) || call.mayGet(new Added(true));
-        return writes && !call.request().onlyReads() && mayOverlook(call);
+        return writes && !call.request().onlyReads() && (mayOverlook(call) || knows(earlier(call)));
     }
 
     private boolean mayOverlook(StockCall call) {
@@ -112,7 +132,7 @@ record StockModel(long retention, long putIn, Map<String, Booking> holds, Map<St
         } else if (call.is(Method.ADD)) {
             next = add(call, overlooked);
         } else {
-            next = overlooked || !holds.containsKey(id) ? onUnknownId(call) : onKnownId(call, holds.get(id));
+            next = overlooked || !knows(call) ? onUnknownId(call) : onKnownId(call, holds.get(id));
         }
         return next.filter(stock -> call.reply().isPresent() || !stock.equals(this));
     }
@@ -129,14 +149,14 @@ record StockModel(long retention, long putIn, Map<String, Booking> holds, Map<St
 
     private Optional<StockModel> add(StockCall call, boolean overlooked) {
         Request add = call.request();
-        if (keys.containsKey(add.id()) && !overlooked) {
+        if (knows(call) && !overlooked) {
             return onlyIf(call.mayGet(keys.get(add.id()).amount() == add.amount() ? new Added(true) : new Mismatch()));
         }
         if (-add.amount() > available()) {
             return onlyIf(call.mayGet(new Added(false)) && lacks(-add.amount(), call.span()));
         }
         var key = new Key(add.amount(), call.span().slowest() + retention);
-        return new StockModel(retention, putIn + add.amount(), holds, put(keys, add.id(), key))
+        return new StockModel(retention, putIn + add.amount(), holds, put(setAside(keys, add.id()), add.id(), key))
                 .onlyIf(call.mayGet(new Added(true)));
     }
 
@@ -155,16 +175,16 @@ record StockModel(long retention, long putIn, Map<String, Booking> holds, Map<St
 
     /** An earlier hold of this id keeps its amount. */
     private Optional<StockModel> begin(StockCall call, Booking hold) {
-        return setAside(call.request().id()).tell(call, hold);
+        return new StockModel(retention, putIn, setAside(holds, call.request().id()), keys).tell(call, hold);
     }
 
-    private StockModel setAside(String id) {
-        return holds.containsKey(id) ? setAside(id + EARLIER).with(id + EARLIER, holds.get(id)) : this;
+    private static <T> Map<String, T> setAside(Map<String, T> map, String id) {
+        return map.containsKey(id) ? put(setAside(map, id + EARLIER), id + EARLIER, map.get(id)) : map;
     }
 
     private Optional<StockModel> onKnownId(StockCall call, Booking hold) {
         long amount = call.request().amount();
-        boolean usedAnew = holds.containsKey(call.request().id() + EARLIER);
+        boolean usedAnew = knows(earlier(call));
         if (call.is(Method.HOLD) && hold.amount() == 0) {
             // A slow clock that still sees an earlier hold of the id does not record this one. It takes nothing either
             // way.
