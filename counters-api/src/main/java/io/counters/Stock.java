@@ -6,7 +6,7 @@ import java.time.Duration;
  * An amount that is sold in two steps: held, and then confirmed or released. A hold that is neither lapses, with no
  * background job. Thread-safe and linearizable.
  *
- * <p>Each method is one atomic step. It costs one or two round trips, and more under contention, however many
+ * <p>Each method is one atomic step. It costs one or two round trips, and more under contention or for an extended hold, however many
  * holds there are. Any call can be repeated, from any process and in any order, until the
  * {@linkplain StockOptions#withKeyRetention key retention} after the hold's time; that is also the way on after an
  * {@link OutcomeUnknownException}. A call on a hold returns what is then in force, which may not be what it asked for.

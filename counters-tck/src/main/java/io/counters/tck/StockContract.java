@@ -175,7 +175,7 @@ abstract class StockContract extends StoreSubject {
     @Test
     void idsAndKeysNeverMeet() {
         Stock stock = seats();
-        List<String> texts = List.of("a", "end:a", "hold0:a", "add:a", AwkwardText.ofBytes(256, "%"));
+        List<String> texts = List.of("a", "end:a", "extended:a", "add:a", AwkwardText.ofBytes(256, "%"));
 
         for (String text : texts) {
             assertThat(stock.add(2, text)).isTrue();

@@ -89,6 +89,7 @@ class StockRulesTest extends OnMemory {
                 .containsExactlyInAnyOrder(
                         "hold0:a 2 3600064",
                         "hold1:a 2 3600128",
+                        "extended:a 0 7200128",
                         "end:a 2 7200128",
                         "hold0:b 3 3600064",
                         "end:c 0 3600000",
@@ -127,6 +128,37 @@ class StockRulesTest extends OnMemory {
         assertThat(stock.lookUp("a")).isEqualTo(last);
         assertThat(stock.confirm("a").state()).isEqualTo(CONFIRMED);
         assertLevel(stock, 9, 0, 1);
+    }
+
+    @Test
+    void aHoldIsKnownByItsLastExtensionWhenAllItsOtherMarksHaveGone() {
+        stock.hold("far", 1, MINUTE);
+        stock.hold("near", 2, MINUTE);
+        stock.extend("far", MINUTE.multipliedBy(2));
+        stock.extend("near", MINUTE.multipliedBy(2));
+        stock.extend("near", MINUTE.multipliedBy(30));
+        assertThat(cell().attributes()).doesNotContainKey("extended");
+        Hold far = stock.extend("far", HOUR.multipliedBy(10));
+        stock.extend("near", HOUR.multipliedBy(2));
+
+        clock.advance(HOUR.multipliedBy(5));
+        client().admin().sweep();
+
+        assertThat(raw.marks(cell())).map(Mark::name).containsExactly("hold2:far");
+        assertThat(stock.hold("far", 1, MINUTE)).isEqualTo(far);
+        assertThat(stock.confirm("far").state()).isEqualTo(CONFIRMED);
+        assertLevel(stock, 9, 0, 1);
+    }
+
+    @Test
+    void aLapseIsRememberedForTheRetentionAfterTheLastExtension() {
+        stock.hold("a", 1, MINUTE);
+        stock.extend("a", MINUTE.multipliedBy(2));
+        Instant lapse = stock.extend("a", MINUTE.multipliedBy(30)).lapsesAt().orElseThrow();
+
+        clock.set(lapse.plus(HOUR).minusMillis(1));
+
+        assertEnded(stock, "a", 1, LAPSED);
     }
 
     @Test

@@ -2,9 +2,8 @@ package io.counters.core.stock;
 
 import io.counters.HoldState;
 import io.counters.core.write.Draft;
+import io.counters.spi.StoredFormat;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -14,14 +13,14 @@ import java.util.Optional;
  * amount that was released, and zero is a release that came before its hold. Times are in milliseconds.
  */
 final class HoldMarks {
-    /** Every call declares each possible mark, and a change holds only so many. */
-    static final int MOST_EXTENSIONS = 8;
+    /** The attribute that holds the last expiry of any extension that outlasts its {@link HoldId#extended} mark. */
+    private static final String EXTENDED = "extended";
 
-    private static final int ENDING = MOST_EXTENSIONS + 1;
+    private static final int ENDING = HoldId.MOST_EXTENSIONS + 1;
     private static final int NONE = -1;
 
     private final Draft draft;
-    private final List<String> names;
+    private final HoldId id;
     private final long retention;
 
     // Of the mark that expires last.
@@ -32,29 +31,34 @@ final class HoldMarks {
     /** A slot is not used again when its mark has expired, since a slower clock may still rely on that mark. */
     private int nextSlot;
 
-    /** {@code names} are those from {@link #names}. */
-    HoldMarks(Draft draft, List<String> names, long retention) {
+    HoldMarks(Draft draft, HoldId id, long retention) {
         this.draft = draft;
-        this.names = names;
+        this.id = id;
         this.retention = retention;
-        for (int i = 0; i <= ENDING; i++) {
-            Optional<Instant> found = draft.markedExpiry(names.get(i));
-            if (found.isPresent()) {
-                note(
-                        i,
-                        draft.markedDelta(names.get(i)).orElseThrow(),
-                        found.get().toEpochMilli());
-            }
+        for (int at = 0; at <= id.extensions(); at++) {
+            read(at);
         }
+        read(ENDING);
     }
 
-    static List<String> names(String id) {
-        List<String> names = new ArrayList<>();
-        for (int i = 0; i < ENDING; i++) {
-            names.add("hold" + i + ":" + id);
-        }
-        names.add("end:" + id);
-        return names;
+    /** Returns whether the hold may have extensions. It needs none of their marks declared. */
+    static boolean mayBeExtended(Draft draft, HoldId id) {
+        return draft.markedExpiry(id.extended()).isPresent() || draft.now().toEpochMilli() < extendedUntil(draft);
+    }
+
+    private static long extendedUntil(Draft draft) {
+        String text = draft.attribute(EXTENDED);
+        return text.isEmpty() ? 0 : StoredFormat.decode(() -> Ledger.millis(text, 0));
+    }
+
+    private String name(int at) {
+        return at == ENDING ? id.ending() : id.hold(at);
+    }
+
+    private void read(int at) {
+        String name = name(at);
+        draft.markedExpiry(name)
+                .ifPresent(found -> note(at, draft.markedDelta(name).orElseThrow(), found.toEpochMilli()));
     }
 
     private void note(int at, long markDelta, long markExpiry) {
@@ -99,12 +103,24 @@ final class HoldMarks {
 
     /** Returns false if the ending of an earlier hold of this id, which a faster clock has forgotten, is in the way. */
     boolean canEnd() {
-        return draft.markedDelta(names.get(ENDING)).isEmpty();
+        return draft.markedDelta(id.ending()).isEmpty();
     }
 
-    /** Records a hold or an extension. */
     void putHold(long amount, long lapseTime) {
         put(nextSlot, amount, lapseTime + retention);
+    }
+
+    /** Records an extension, and has {@link #mayBeExtended} say so for as long as its mark lasts. */
+    void putExtension(long lapseTime) {
+        long until = extendedUntil(draft);
+        putHold(delta, lapseTime);
+        Optional<Instant> announced = draft.markedExpiry(id.extended());
+        if (announced.isEmpty()) {
+            // A mark cannot be renewed, so this one leaves room for the later extensions.
+            draft.putMark(id.extended(), 0, Optional.of(Instant.ofEpochMilli(expiry + retention)));
+        } else if (announced.get().toEpochMilli() < expiry) {
+            draft.setAttribute(EXTENDED, Long.toString(Math.max(until, expiry)));
+        }
     }
 
     /** Records the hold that an earlier release was waiting for. */
@@ -125,7 +141,7 @@ final class HoldMarks {
     }
 
     private void put(int at, long markDelta, long markExpiry) {
-        draft.putMark(names.get(at), markDelta, Optional.of(Instant.ofEpochMilli(markExpiry)));
+        draft.putMark(name(at), markDelta, Optional.of(Instant.ofEpochMilli(markExpiry)));
         note(at, markDelta, markExpiry);
     }
 }

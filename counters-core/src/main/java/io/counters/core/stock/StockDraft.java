@@ -13,13 +13,13 @@ import io.counters.core.write.Draft;
 import io.counters.core.write.KeyedAdd;
 import io.counters.spi.StoredFormat;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * The rules of a stock, for one run of one operation. A rule throws only before it writes a mark, and the amounts reach
- * the draft only through {@link #store}, so a refusal writes nothing. Times are in milliseconds. Pure.
+ * the draft only through {@link #run}, so a refusal writes nothing. Times are in milliseconds. Pure.
  */
 final class StockDraft {
     private static final String RETENTION = "retention";
@@ -60,8 +60,9 @@ final class StockDraft {
         return "add:" + add.key();
     }
 
-    /** Writes the amounts that have changed. */
-    void store() {
+    /** Runs a rule, and writes the amounts that have changed. */
+    <R> R run(Function<StockDraft, R> rule) {
+        R result = rule.apply(this);
         if (ledger.available() != availableBefore) {
             draft.tryAdd(ledger.available() - availableBefore);
         }
@@ -71,6 +72,7 @@ final class StockDraft {
         if (ledger.holdsChanged()) {
             draft.setAttribute(HOLDS, ledger.holdsText());
         }
+        return result;
     }
 
     StockLevel level() {
@@ -100,10 +102,10 @@ final class StockDraft {
         return true;
     }
 
-    Hold hold(String id, List<String> names, long amount, long duration) {
-        HoldMarks marks = find(names);
+    Hold hold(HoldId id, long amount, long duration) {
+        HoldMarks marks = find(id);
         if (marks.amount() != 0 && marks.amount() != amount) {
-            throw new IllegalArgumentException(call.describe("the id " + Text.quoted(id) + " was used to hold "
+            throw new IllegalArgumentException(call.describe("the id " + Text.quoted(id.text()) + " was used to hold "
                     + marks.amount() + ", not " + amount + "; give each hold its own id"));
         }
         long time = ledger.lapseTime(now, duration);
@@ -119,8 +121,8 @@ final class StockDraft {
         return inForce(marks);
     }
 
-    Hold confirm(String id, List<String> names) {
-        HoldMarks marks = find(names);
+    Hold confirm(HoldId id) {
+        HoldMarks marks = find(id);
         if (isHeld(marks)) {
             requireCanEnd(id, marks);
             ledger.confirm(marks.lapseTime(), marks.amount());
@@ -129,8 +131,8 @@ final class StockDraft {
         return inForce(marks);
     }
 
-    Hold release(String id, List<String> names) {
-        HoldMarks marks = find(names);
+    Hold release(HoldId id) {
+        HoldMarks marks = find(id);
         if (isHeld(marks)) {
             requireCanEnd(id, marks);
             ledger.release(marks.lapseTime(), marks.amount());
@@ -141,29 +143,29 @@ final class StockDraft {
         return inForce(marks);
     }
 
-    Hold extend(String id, List<String> names, long duration) {
-        HoldMarks marks = find(names);
+    Hold extend(HoldId id, long duration) {
+        HoldMarks marks = find(id);
         if (isHeld(marks) && marks.lapseTime() < ledger.present(now) + duration) {
             if (!marks.canExtend()) {
-                throw new IllegalStateException(call.describe("the hold " + Text.quoted(id) + " has had its "
-                        + HoldMarks.MOST_EXTENSIONS + " extensions, so nothing changed and it lapses at "
+                throw new IllegalStateException(call.describe("the hold " + Text.quoted(id.text()) + " has had its "
+                        + HoldId.MOST_EXTENSIONS + " extensions, so nothing changed and it lapses at "
                         + Instant.ofEpochMilli(marks.lapseTime()) + "; extend by more at a time"));
             }
             long time = ledger.lapseTime(now, duration);
             ledger.release(marks.lapseTime(), marks.amount());
             ledger.hold(time, marks.amount());
-            marks.putHold(marks.amount(), time);
+            marks.putExtension(time);
         }
         return inForce(marks);
     }
 
-    Hold lookUp(List<String> names) {
-        return inForce(find(names));
+    Hold lookUp(HoldId id) {
+        return inForce(find(id));
     }
 
-    private HoldMarks find(List<String> names) {
+    private HoldMarks find(HoldId id) {
         requireAllMarks();
-        HoldMarks marks = new HoldMarks(draft, names, retention);
+        HoldMarks marks = new HoldMarks(draft, id, retention);
         if (lapses && isHeld(marks) && !ledger.holds(marks.lapseTime(), marks.amount())) {
             // A sweeper has taken a later mark of this entry's, so by the fastest clock its time is long past. If
             // instead the marks were read after the cell, this write is refused.
@@ -190,10 +192,10 @@ final class StockDraft {
         }
     }
 
-    private void requireCanEnd(String id, HoldMarks marks) {
+    private void requireCanEnd(HoldId id, HoldMarks marks) {
         if (!marks.canEnd()) {
-            throw new StoreUnavailableException(
-                    call.describe("the id " + Text.quoted(id) + " was used anew by a client whose clock is ahead of"
+            throw new StoreUnavailableException(call.describe(
+                    "the id " + Text.quoted(id.text()) + " was used anew by a client whose clock is ahead of"
                             + " this one's, which still keeps its earlier ending. Nothing changed; check the clocks"
                             + " and try again"));
         }

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** Each method checks its input, and runs one rule of {@link StockDraft} as one operation on one cell. */
@@ -51,19 +52,19 @@ public final class StockHandle implements Stock {
                 .sync(
                         stock.subject,
                         "describe",
-                        call -> stock.reading(call, List.of(), StockDraft::level)
+                        call -> stock.submitRule(call, Access.READ, List.of(), StockDraft::level)
                                 .thenCompose(level -> engine.reads().read(call, stock.key)));
     }
 
     @Override
     public Stock start() {
-        write("start", List.of(), StockDraft::start);
+        run("start", Access.WRITE, List.of(), StockDraft::start);
         return this;
     }
 
     @Override
     public StockLevel level() {
-        return engine.calls().sync(subject, "level", call -> reading(call, List.of(), StockDraft::level));
+        return run("level", Access.READ, List.of(), StockDraft::level);
     }
 
     @Override
@@ -72,7 +73,7 @@ public final class StockHandle implements Stock {
             throw new IllegalArgumentException("The amount to add to " + subject + " must not be zero");
         }
         KeyedAdd add = new KeyedAdd(idempotencyKey, amount, options.keyRetention());
-        return write("add", List.of(StockDraft.markOf(add)), stock -> stock.add(add));
+        return run("add", Access.WRITE, List.of(StockDraft.markOf(add)), stock -> stock.add(add));
     }
 
     @Override
@@ -82,37 +83,33 @@ public final class StockHandle implements Stock {
                     "The amount to hold of " + subject + " must be positive, but is " + amount);
         }
         long duration = holdMillis(time);
-        List<String> marks = marksOf(id);
-        return write("hold", marks, stock -> stock.hold(id, marks, amount, duration));
+        return onHold("hold", id, Access.WRITE, (stock, hold) -> stock.hold(hold, amount, duration));
     }
 
     @Override
     public Hold confirm(String id) {
-        List<String> marks = marksOf(id);
-        return write("confirm", marks, stock -> stock.confirm(id, marks));
+        return onHold("confirm", id, Access.WRITE, StockDraft::confirm);
     }
 
     @Override
     public Hold release(String id) {
-        List<String> marks = marksOf(id);
-        return write("release", marks, stock -> stock.release(id, marks));
+        return onHold("release", id, Access.WRITE, StockDraft::release);
     }
 
     @Override
     public Hold extend(String id, Duration time) {
         long duration = holdMillis(time);
-        List<String> marks = marksOf(id);
-        return write("extend", marks, stock -> stock.extend(id, marks, duration));
+        HoldId hold = checked(id).withExtensions();
+        return run("extend", Access.WRITE, hold.marks(), stock -> stock.extend(hold, duration));
     }
 
     @Override
     public Hold lookUp(String id) {
-        List<String> marks = marksOf(id);
-        return engine.calls().sync(subject, "look_up", call -> reading(call, marks, stock -> stock.lookUp(marks)));
+        return onHold("look_up", id, Access.READ, StockDraft::lookUp);
     }
 
-    private static List<String> marksOf(String id) {
-        return HoldMarks.names(Text.checked("A hold's id", id, MAX_ID_BYTES));
+    private static HoldId checked(String id) {
+        return new HoldId(Text.checked("A hold's id", id, MAX_ID_BYTES), 0);
     }
 
     private long holdMillis(Duration time) {
@@ -124,17 +121,55 @@ public final class StockHandle implements Stock {
         return time.plusMillis(1).minusNanos(1).toMillis();
     }
 
-    private <R> R write(String operation, List<String> marks, Function<StockDraft, R> rule) {
-        return engine.calls()
-                .sync(
-                        subject,
-                        operation,
-                        call -> engine.queues().submit(call, key, new StockOperation<>(call, marks, rule, false)));
+    private <R> R run(String operation, Access access, List<String> marks, Function<StockDraft, R> rule) {
+        return engine.calls().sync(subject, operation, call -> submitRule(call, access, marks, rule));
     }
 
-    /** A read stores the lapses that it finds, which is safe to lose or repeat. */
-    private <R> CompletableFuture<R> reading(Call call, List<String> marks, Function<StockDraft, R> rule) {
-        return engine.queues().prepare(call, key, new StockOperation<>(call, marks, rule, true));
+    /** Tries without the marks of extensions first. If it may need them, that try writes nothing. */
+    private Hold onHold(String operation, String id, Access access, BiFunction<StockDraft, HoldId, Hold> rule) {
+        HoldId plain = checked(id);
+        return engine.calls().sync(subject, operation, call -> {
+            Function<Draft, Optional<Hold>> unlessExtended = draft -> HoldMarks.mayBeExtended(draft, plain)
+                    ? Optional.empty()
+                    : Optional.of(open(draft, call, access).run(stock -> rule.apply(stock, plain)));
+            return submit(call, access, plain.marks(), unlessExtended).thenCompose(result -> {
+                if (result.isPresent()) {
+                    return CompletableFuture.completedFuture(result.get());
+                }
+                HoldId extended = plain.withExtensions();
+                return submitRule(call, access, extended.marks(), stock -> rule.apply(stock, extended));
+            });
+        });
+    }
+
+    private <R> CompletableFuture<R> submitRule(
+            Call call, Access access, List<String> marks, Function<StockDraft, R> rule) {
+        return submit(call, access, marks, draft -> open(draft, call, access).run(rule));
+    }
+
+    private StockDraft open(Draft draft, Call call, Access access) {
+        boolean mayWrite = access == Access.WRITE || engine.site().equals(Site.ofStamp(draft.attribute(Site.STAMP)));
+        return new StockDraft(draft, call, mayWrite);
+    }
+
+    private <R> CompletableFuture<R> submit(Call call, Access access, List<String> marks, Function<Draft, R> body) {
+        Operation<R> operation = new StockOperation<>(marks, body, now -> blank(call, now));
+        return access == Access.READ
+                ? engine.queues().prepare(call, key, operation)
+                : engine.queues().submit(call, key, operation);
+    }
+
+    private NewCell blank(Call call, Instant now) {
+        if (!options.createsIfAbsent()) {
+            throw new CounterNotFoundException(call.describe(
+                    "it was never created or was deleted; create it through a handle without mustExist()"));
+        }
+        return new NewCell(
+                key,
+                options.initialAmount(),
+                StockDraft.firstAttributes(options.keyRetention().toMillis()),
+                now,
+                Optional.empty());
     }
 
     @Override
@@ -142,45 +177,22 @@ public final class StockHandle implements Stock {
         return subject.toString();
     }
 
-    private final class StockOperation<R> implements Operation<R> {
-        private final Call call;
-        private final List<String> marks;
-        private final Function<StockDraft, R> rule;
-        private final boolean reads;
+    private enum Access {
+        /** Writes only lapses, which are safe to lose or repeat, and only at the stock's own site. */
+        READ,
+        WRITE
+    }
 
-        StockOperation(Call call, List<String> marks, Function<StockDraft, R> rule, boolean reads) {
-            this.call = call;
-            this.marks = marks;
-            this.rule = rule;
-            this.reads = reads;
-        }
-
+    private record StockOperation<R>(List<String> marks, Function<Draft, R> body, Function<Instant, NewCell> blank)
+            implements Operation<R> {
         @Override
         public R apply(Draft draft) {
-            boolean mayWrite = !reads || engine.site().equals(Site.ofStamp(draft.attribute(Site.STAMP)));
-            StockDraft stock = new StockDraft(draft, call, mayWrite);
-            R result = rule.apply(stock);
-            stock.store();
-            return result;
+            return body.apply(draft);
         }
 
         @Override
         public IfAbsent<R> ifAbsent(Instant now) {
-            if (!options.createsIfAbsent()) {
-                throw new CounterNotFoundException(call.describe(
-                        "it was never created or was deleted; create it through a handle without mustExist()"));
-            }
-            return new IfAbsent.StartFrom<>(new NewCell(
-                    key,
-                    options.initialAmount(),
-                    StockDraft.firstAttributes(options.keyRetention().toMillis()),
-                    now,
-                    Optional.empty()));
-        }
-
-        @Override
-        public List<String> marks() {
-            return marks;
+            return new IfAbsent.StartFrom<>(blank.apply(now));
         }
 
         @Override
