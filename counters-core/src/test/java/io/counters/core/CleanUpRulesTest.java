@@ -6,6 +6,7 @@ import io.counters.AtomicLongOptions;
 import io.counters.Counters;
 import io.counters.LatchLevel;
 import io.counters.LatchOptions;
+import io.counters.QuotaOptions;
 import io.counters.ShardedCounterOptions;
 import io.counters.StoreRejectedException;
 import io.counters.core.store.CellAccess;
@@ -283,6 +284,19 @@ class CleanUpRulesTest extends CleanUpSubject {
         minutesPass(10);
         assertThat(names("long")).isEmpty();
         assertThat(names("xdc-latch")).isEmpty();
+    }
+
+    @Test
+    void theSiteThatWritesTheCountersRemovesAnExpiredQuotaThatNamesNoSite() {
+        QuotaOptions plan = QuotaOptions.perWindow(1, Duration.ofMinutes(1));
+        writer().quota("of no site", plan).tryAcquire(1);
+        writerAt("west").quota("west", plan).tryAcquire(1);
+        Member cleaner = member(builder -> builder.site("east").cleanUpShared());
+
+        minutesPass(60);
+
+        assertThat(names("quota")).containsExactly("west");
+        assertThat(cleaner.count("removed")).isEqualTo(1);
     }
 
     @Test

@@ -29,9 +29,11 @@ class QuotaRequestsTest {
     private final VirtualTime time = new VirtualTime();
     private final MeterRegistry registry = new SimpleMeterRegistry();
     private final List<String> requests = new CopyOnWriteArrayList<>();
+    private final AtomicReference<Runnable> beforeNextRequest = new AtomicReference<>(() -> {});
     private final AtomicReference<Runnable> beforeNextAnswer = new AtomicReference<>(() -> {});
     private final Store store = Intercepted.store((method, request) -> {
         requests.add(method);
+        beforeNextRequest.getAndSet(() -> {}).run();
         Object answer = request.call();
         beforeNextAnswer.getAndSet(() -> {}).run();
         return answer;
@@ -141,6 +143,61 @@ class QuotaRequestsTest {
         counters.close();
 
         assertThatIllegalStateException().isThrownBy(() -> quota.tryAcquire(1));
+    }
+
+    @Test
+    void aRequestThatLaterGrantsOvertakeFindsTheBucketAsTheyLeftIt() {
+        QuotaOptions plan = QuotaOptions.tokenBucket(10, Duration.ofMillis(100));
+        Quota quota = counters.quota("q", plan);
+        quota.tryAcquire(1);
+        beforeNextRequest.set(() -> {
+            time.pass(Duration.ofMillis(200));
+            other.quota("q", plan).tryAcquire(1);
+        });
+
+        assertThat(quota.tryAcquire(9).allowed()).isTrue();
+
+        assertThat(quota.tryAcquire(1).retryAfter()).contains(Duration.ofMillis(10));
+    }
+
+    @Test
+    void aFastClockThatTakesLittleLeavesTheRestOfABucketToTheOthers() {
+        QuotaOptions plan = QuotaOptions.tokenBucket(10, Duration.ofSeconds(1));
+        Quota quota = counters.quota("q", plan);
+        quota.tryAcquire(1);
+        try (Counters ahead = time.builder()
+                .store(store)
+                .noCleanUp()
+                .clock(time.clock(Duration.ofSeconds(2)))
+                .build()) {
+            for (int second = 0; second < 3; second++) {
+                time.pass(Duration.ofSeconds(1));
+                assertThat(ahead.quota("q", plan).tryAcquire(1).allowed()).isTrue();
+
+                assertThat(quota.remaining()).isEqualTo(9);
+                assertThat(counters.admin().describeQuota("q").orElseThrow().remaining())
+                        .isEqualTo(9);
+                assertThat(quota.tryAcquire(9).allowed()).isTrue();
+                assertThat(quota.tryAcquire(1).allowed()).isFalse();
+                assertThat(ahead.quota("q", plan).remaining()).isZero();
+            }
+        }
+    }
+
+    @Test
+    void anotherSiteReadsAnExpiredQuotaAsAbsentAndWritesNothing() {
+        counters.quota("q", TEN).tryAcquire(10);
+        time.pass(HOUR.multipliedBy(2));
+        requests.clear();
+
+        try (Counters west = time.builder().store(store).site("west").noCleanUp().build()) {
+            assertThat(west.quota("q", TEN).remaining()).isEqualTo(10);
+            assertThat(west.admin().describeQuota("q")).isEmpty();
+            assertThat(west.admin().sweep()).isZero();
+            assertThat(requests).isNotEmpty().doesNotContain("apply", "applyAll", "remove");
+
+            assertThat(west.quota("q", TEN).tryAcquire(1).remaining()).isEqualTo(9);
+        }
     }
 
     private Quota exhausted() {
