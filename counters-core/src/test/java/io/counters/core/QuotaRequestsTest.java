@@ -12,6 +12,8 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -181,6 +183,32 @@ class QuotaRequestsTest {
                 assertThat(quota.tryAcquire(1).allowed()).isFalse();
                 assertThat(ahead.quota("q", plan).remaining()).isZero();
             }
+        }
+    }
+
+    @Test
+    void aNewRateIsServedAmongBusyClientsOfTheOldOneAndAppliesOnceTheyStop() {
+        QuotaOptions faster = QuotaOptions.tokenBucket(2_000, HOUR);
+        Quota old = other.quota("q", QuotaOptions.tokenBucket(1_000, HOUR));
+        AtomicBoolean busy = new AtomicBoolean(true);
+        AtomicLong taken = new AtomicLong();
+        Store overtaken = Intercepted.around(store, (method, request) -> {
+            if (busy.get() && old.tryAcquire(1).allowed()) {
+                taken.incrementAndGet();
+            }
+            return request.call();
+        });
+        try (Counters client = time.builder().store(overtaken).noCleanUp().build()) {
+            Quota quota = client.quota("q", faster);
+            for (int i = 0; i < 3; i++) {
+                assertThat(quota.tryAcquire(1).remaining()).isEqualTo(2_000 - taken.incrementAndGet());
+            }
+
+            busy.set(false);
+
+            assertThat(quota.tryAcquire(1).remaining()).isEqualTo(2_000 - taken.incrementAndGet());
+            time.pass(Duration.ofMillis(1_800 * taken.get()));
+            assertThat(quota.remaining()).isEqualTo(2_000);
         }
     }
 

@@ -10,7 +10,7 @@ import io.counters.core.store.Expiry;
 import io.counters.core.store.Keys;
 import io.counters.core.text.Subject;
 import io.counters.core.write.Engine;
-import io.counters.core.write.Operation;
+import io.counters.core.write.RemoveIfExpired;
 import io.counters.spi.Cell;
 import io.counters.spi.Page;
 import io.counters.spi.ReclaimScope;
@@ -135,9 +135,7 @@ public record Sweep(Engine engine, Subject namespace, ShardedCounters sharded, L
             return true;
         }
         // Its expiry may still move, and its queue knows how to stop that first.
-        return engine.calls()
-                .join(call, engine.queues().prepare(call, expired.key(), Operation.find()))
-                .isEmpty();
+        return engine.calls().join(call, engine.queues().prepare(call, expired.key(), new RemoveIfExpired()));
     }
 
     private boolean latchMayBeOver(Cell head) {

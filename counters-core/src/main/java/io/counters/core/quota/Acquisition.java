@@ -42,7 +42,7 @@ record Acquisition(Call call, String key, QuotaPlan plan, long amount, Optional<
 
     @Override
     public Verdict apply(Draft draft) {
-        Allowance before = plan.allowance(call, draft::attribute, draft.now());
+        Allowance before = plan.allowance(call, draft::attribute, draft.now()).writtenAt(draft.knownWrite());
         if (once.isPresent() && once.get().isRepeat(draft, call)) {
             return new Verdict(true, before, draft.value());
         }

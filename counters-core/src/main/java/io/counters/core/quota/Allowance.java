@@ -30,6 +30,11 @@ sealed interface Allowance permits Window, Bucket {
     /** Returns the attributes that {@link #of} reads. */
     Map<String, String> attributes();
 
+    /** Returns this, given that the cell was written at that time, which may be later than {@link #now}. */
+    default Allowance writtenAt(Instant time) {
+        return this;
+    }
+
     /** Returns the amount in use, which a lowered limit may be below. */
     long used(long value);
 

@@ -16,12 +16,14 @@ import java.util.function.UnaryOperator;
  *
  * @param token the nanoseconds that one token stands for in the value. A grant under a plan with another rate converts
  *     the value, so that the number of tokens in use stays as it is
- * @param since the millisecond of the creation or the latest conversion. No client reckons from an earlier time, or
- *     clients with different rates and clocks could each refill the same span of time
+ * @param since the millisecond of the creation or the latest conversion, or of a later write. No client reckons from
+ *     an earlier time, or clients with different rates and clocks could each refill the same span of time
  */
 record Bucket(QuotaOptions plan, Instant now, long token, long since) implements Allowance {
     private static final String TOKEN = "token";
     private static final String SINCE = "since";
+    private static final String CONTESTED = "contested";
+    private static final String NO = "no";
     private static final long NANOS_PER_MILLI = 1_000_000;
 
     /** Leaves room in a {@code long} for the longest refill, which rounding can double. */
@@ -64,6 +66,12 @@ record Bucket(QuotaOptions plan, Instant now, long token, long since) implements
         return Map.of(TOKEN, Long.toString(token), SINCE, Long.toString(since));
     }
 
+    /** Seen from before a grant, as by a slow clock or an overtaken request, the bucket would look emptier than it is. */
+    @Override
+    public Allowance writtenAt(Instant time) {
+        return new Bucket(plan, now, token, Math.max(since, time.toEpochMilli()));
+    }
+
     private long millis() {
         return Math.max(now.toEpochMilli(), since);
     }
@@ -95,7 +103,13 @@ record Bucket(QuotaOptions plan, Instant now, long token, long since) implements
         if (draft.within(Long.MIN_VALUE, nanos())) {
             draft.set(nanos());
         } else if (own != token) {
+            if (tookWithoutConverting(draft, amount)) {
+                return this;
+            }
             draft.set(nanos() + converted(draft.pinnedValue() - nanos(), own));
+        }
+        if (isContested(draft)) {
+            draft.setAttribute(CONTESTED, NO);
         }
         draft.tryAdd(amount * own);
         if (own == token) {
@@ -104,6 +118,28 @@ record Bucket(QuotaOptions plan, Instant now, long token, long since) implements
         Bucket next = new Bucket(plan, now, own, millis());
         next.attributes().forEach(draft::setAttribute);
         return next;
+    }
+
+    /**
+     * A conversion is a compare-and-set, which busy clients of the stored rate would defeat for ever. So a batch that has
+     * lost one adds at their rate, and marks the bucket as contested. No later batch does so until a grant at the stored
+     * rate has cleared the mark, so that rate does not outlive its clients.
+     */
+    private boolean tookWithoutConverting(Draft draft, long amount) {
+        String thisBatch = Long.toString(now.toEpochMilli());
+        boolean took = draft.hasLostRace()
+                && (!isContested(draft) || draft.attribute(CONTESTED).equals(thisBatch))
+                && amount <= plan.limit() * tokenOf(plan) / token
+                && draft.tryAdd(amount * token);
+        if (took) {
+            draft.setAttribute(CONTESTED, thisBatch);
+        }
+        return took;
+    }
+
+    private static boolean isContested(Draft draft) {
+        String mark = draft.attribute(CONTESTED);
+        return !mark.isEmpty() && !mark.equals(NO);
     }
 
     /** Returns how long the tokens that now refill in {@code time} take at another rate. */

@@ -76,16 +76,21 @@ final class Batch {
         return !operations.isEmpty() && operations.get(0).operation().takesTurns();
     }
 
+    boolean sweeps() {
+        return operations.stream().anyMatch(queued -> queued.operation() instanceof RemoveIfExpired);
+    }
+
     /** Runs every operation in turn, starting from this state. */
-    Draft run(Snapshot from, Instant now) {
+    Draft run(Snapshot from, Instant now, boolean lostRace) {
         Draft draft = new Draft(from, marks(), now);
+        draft.lostRace(lostRace);
         for (QueuedOperation<?> queued : operations) {
             queued.run(draft);
             if (queued.writes() && queued.refuses()) {
                 // Its caller is told that nothing changed, so the others start over without it.
                 queued.finish();
                 drop(other -> other == queued);
-                return run(from, now);
+                return run(from, now, lostRace);
             }
         }
         return draft;

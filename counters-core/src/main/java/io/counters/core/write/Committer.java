@@ -119,7 +119,7 @@ final class Committer {
         if (Expiry.isRemovedOnSight(cell, now)) {
             return readAt == null ? read() : expire(cell, now);
         }
-        Draft draft = batch.run(new Snapshot(cell, marks), Expiry.timeOfChange(cell, now));
+        Draft draft = batch.run(new Snapshot(cell, marks), Expiry.timeOfChange(cell, now), attempts.hasConflicted());
         if (draft.writes() > 0) {
             shared.site().stampFor(key).forEach(draft::setAttribute);
             return batch.beginWrite() ? write(draft, cell) : Wait.NONE;
@@ -145,6 +145,10 @@ final class Committer {
 
     /** Takes the next step toward removing a cell that was just read as expired. */
     private Step expire(Cell cell, Instant now) {
+        // Only a writer, which needs the key, or a sweep that covers it touches another site's cell.
+        if (!shared.site().owns(cell) && !batch.sweeps() && !batch.finishThoseThatNeedNoCell(now)) {
+            return Wait.NONE;
+        }
         if (!Expiry.isFinal(cell)) {
             learn(null, Map.of(), null);
             // It does no harm if it is lost, or applies late.
@@ -154,10 +158,6 @@ final class Committer {
                 shared.changes().learnFrom(outcome);
                 return outcome instanceof Outcome.Conflict ? afterLostRace() : Wait.NONE;
             });
-        }
-        // Only a writer, which needs the key, removes another site's cell.
-        if (!shared.site().owns(cell) && !batch.finishThoseThatNeedNoCell(now)) {
-            return Wait.NONE;
         }
         removing = !removing;
         if (removing) {
@@ -262,7 +262,7 @@ final class Committer {
             learn(refused.found().cell(), all, change.time());
             // A plan made from a fresh state was overtaken. If it now has nothing to write, it need not wait its turn.
             Snapshot found = new Snapshot(refused.found().cell(), all);
-            return write.fromFresh() && batch.run(found, change.time()).writes() > 0 ? afterLostRace() : Wait.NONE;
+            return write.fromFresh() && batch.run(found, change.time(), false).writes() > 0 ? afterLostRace() : Wait.NONE;
         }
         if (outcome instanceof Outcome.Gone) {
             learn(null, Map.of(), null);

@@ -35,6 +35,7 @@ public final class Draft {
     private long value;
     private boolean assigned;
     private boolean cellRequired;
+    private boolean lostRace;
     private int writes;
     private OptionalLong realStart = OptionalLong.empty();
 
@@ -73,6 +74,15 @@ public final class Draft {
 
     public Instant now() {
         return now;
+    }
+
+    /** Returns whether another's write has overtaken this batch, so that a narrow condition may never hold. */
+    public boolean hasLostRace() {
+        return lostRace;
+    }
+
+    void lostRace(boolean lost) {
+        lostRace = lost;
     }
 
     /** Returns the value, to be given as a result. */

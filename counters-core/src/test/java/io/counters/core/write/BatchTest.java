@@ -40,7 +40,7 @@ class BatchTest {
         Instant now = context.now();
 
         Draft draft =
-                batch.run(new Snapshot(new Cell("key", 1, 0, Map.of(), now, now, Optional.empty()), Map.of()), now);
+                batch.run(new Snapshot(new Cell("key", 1, 0, Map.of(), now, now, Optional.empty()), Map.of()), now, false);
         draft.settle(1_000);
         batch.finish();
 
