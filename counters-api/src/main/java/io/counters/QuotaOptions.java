@@ -11,8 +11,9 @@ import java.util.Optional;
  * everything.
  *
  * <p>It belongs to the handle, so it can change at any time, and what is in use stays in use. A window that has begun
- * is never cut short, and a bucket's new rate applies from the first grant under it. A token bucket cannot become a
- * window or a calendar period, nor the reverse, until it is deleted or has expired.
+ * is never cut short, and a bucket's new rate applies from the first grant under it that meets no rival of the old
+ * rate. A token bucket cannot become a window or a calendar period, nor the reverse, until it is deleted or has
+ * expired.
  */
 public final class QuotaOptions {
     private static final Duration DEFAULT_RETENTION = Duration.ofMinutes(10);

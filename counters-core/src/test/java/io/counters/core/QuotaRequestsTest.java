@@ -218,7 +218,8 @@ class QuotaRequestsTest {
         time.pass(HOUR.multipliedBy(2));
         requests.clear();
 
-        try (Counters west = time.builder().store(store).site("west").noCleanUp().build()) {
+        try (Counters west =
+                time.builder().store(store).site("west").noCleanUp().build()) {
             assertThat(west.quota("q", TEN).remaining()).isEqualTo(10);
             assertThat(west.admin().describeQuota("q")).isEmpty();
             assertThat(west.admin().sweep()).isZero();

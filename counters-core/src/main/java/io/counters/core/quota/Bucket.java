@@ -66,7 +66,7 @@ record Bucket(QuotaOptions plan, Instant now, long token, long since) implements
         return Map.of(TOKEN, Long.toString(token), SINCE, Long.toString(since));
     }
 
-    /** Seen from before a grant, as by a slow clock or an overtaken request, the bucket would look emptier than it is. */
+    /** Seen from before a grant, as by a slow clock or an overtaken request, it would look emptier than it is. */
     @Override
     public Allowance writtenAt(Instant time) {
         return new Bucket(plan, now, token, Math.max(since, time.toEpochMilli()));
@@ -121,9 +121,9 @@ record Bucket(QuotaOptions plan, Instant now, long token, long since) implements
     }
 
     /**
-     * A conversion is a compare-and-set, which busy clients of the stored rate would defeat for ever. So a batch that has
-     * lost one adds at their rate, and marks the bucket as contested. No later batch does so until a grant at the stored
-     * rate has cleared the mark, so that rate does not outlive its clients.
+     * A conversion is a compare-and-set, which busy clients of the stored rate would defeat for ever. So a batch that
+     * has lost one adds at their rate, and marks the bucket as contested. No later batch does so until a grant at the
+     * stored rate has cleared the mark, so that rate does not outlive its clients.
      */
     private boolean tookWithoutConverting(Draft draft, long amount) {
         String thisBatch = Long.toString(now.toEpochMilli());

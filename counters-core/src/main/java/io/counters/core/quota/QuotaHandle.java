@@ -68,7 +68,9 @@ final class QuotaHandle implements Quota {
     }
 
     private long remainingIn(Call call, Cell cell) {
-        return plan.allowance(call, cell::attribute, engine.context().now()).writtenAt(cell.updatedAt()).remaining(cell.value());
+        return plan.allowance(call, cell::attribute, engine.context().now())
+                .writtenAt(cell.updatedAt())
+                .remaining(cell.value());
     }
 
     private Optional<KeyedAdd> keyed(long amount, String idempotencyKey) {

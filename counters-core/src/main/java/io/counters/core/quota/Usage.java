@@ -19,7 +19,8 @@ record Usage(
         implements QuotaDescription {
     static QuotaDescription of(Cell cell, Instant now) {
         QuotaOptions plan = QuotaPlan.parse(cell.attribute(QuotaPlan.ATTRIBUTE)).options();
-        Allowance allowance = StoredFormat.decode(Allowance.of(plan, cell::attribute, now).map(stored -> stored.writtenAt(cell.updatedAt()))::orElseThrow);
+        Allowance allowance = StoredFormat.decode(Allowance.of(plan, cell::attribute, now)
+                .map(stored -> stored.writtenAt(cell.updatedAt()))::orElseThrow);
         long used = allowance.used(cell.value());
         return new Usage(
                 used,

@@ -262,7 +262,9 @@ final class Committer {
             learn(refused.found().cell(), all, change.time());
             // A plan made from a fresh state was overtaken. If it now has nothing to write, it need not wait its turn.
             Snapshot found = new Snapshot(refused.found().cell(), all);
-            return write.fromFresh() && batch.run(found, change.time(), false).writes() > 0 ? afterLostRace() : Wait.NONE;
+            return write.fromFresh() && batch.run(found, change.time(), false).writes() > 0
+                    ? afterLostRace()
+                    : Wait.NONE;
         }
         if (outcome instanceof Outcome.Gone) {
             learn(null, Map.of(), null);

@@ -39,8 +39,8 @@ class BatchTest {
         QueuedOperation<Value> last = add(100, false);
         Instant now = context.now();
 
-        Draft draft =
-                batch.run(new Snapshot(new Cell("key", 1, 0, Map.of(), now, now, Optional.empty()), Map.of()), now, false);
+        Draft draft = batch.run(
+                new Snapshot(new Cell("key", 1, 0, Map.of(), now, now, Optional.empty()), Map.of()), now, false);
         draft.settle(1_000);
         batch.finish();
 
