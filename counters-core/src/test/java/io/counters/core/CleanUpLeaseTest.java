@@ -187,6 +187,8 @@ class CleanUpLeaseTest extends CleanUpSubject {
         minutesPass(20);
 
         peer.counters().close();
+        // A stamp that was first seen after the outage would hold clean-up back by the outage's length.
+        minutesPass(3);
         down.set(true);
         minutesPass(75);
         down.set(false);
