@@ -13,8 +13,12 @@ import io.counters.bench.load.Stopwatch;
 import io.counters.bench.load.Totals;
 import io.counters.bench.report.Figure;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.ToDoubleFunction;
 
 /** The time of a hold and its confirmation with 100,000 holds outstanding, against that with ten. */
 final class ManyHolds {
@@ -28,15 +32,20 @@ final class ManyHolds {
 
     private static final Duration LAPSE_SPAN = Duration.ofMinutes(50);
 
-    private record Millis(double few, double many) {}
+    /** A stock remembers its sales, and on Aerospike they outgrow its record at a number between these two. */
+    private static final int SALES_WHILE_NEW = 100;
+
+    private static final int EARLIER_SALES = 300;
+
+    private record Millis(double young, double used, double many) {}
 
     private final Stock stock;
     private final int outstanding;
-    private long sold;
+    private final LongAdder sold = new LongAdder();
 
-    private ManyHolds(Trial trial, Counters counters, String name, int outstanding)
-            throws InterruptedException, ExecutionException {
-        this.stock = counters.stock(name, StockOptions.defaults().withInitialAmount(AMOUNT));
+    private ManyHolds(Trial trial, Counters counters, int outstanding) throws InterruptedException, ExecutionException {
+        this.stock = counters.stock(
+                "holds-" + Library.newKey(), StockOptions.defaults().withInitialAmount(AMOUNT));
         this.outstanding = outstanding;
         var watch = new Stopwatch();
         Parallel.forEach(outstanding, Parallel.LOADERS, i -> {
@@ -51,23 +60,22 @@ final class ManyHolds {
 
     static void run(Trial trial) throws Exception {
         try (Counters counters = trial.open()) {
-            var many = new ManyHolds(trial, counters, "holds-many", trial.pace().scaled(100_000));
-            round(
-                    new ManyHolds(trial, counters, "holds-warm", FEW),
-                    many,
-                    trial.pace().warmUpSeconds() / 6);
-            double[] withFew = new double[trial.pace().rounds()];
-            double[] withMany = new double[withFew.length];
-            for (int i = 0; i < withFew.length; i++) {
-                // A stock remembers its sales, so one that served every round would be small no longer.
-                var few = new ManyHolds(trial, counters, "holds-few-" + i, FEW);
-                Millis millis = round(few, many, trial.pace().roundSeconds());
-                trial.progress("%.3f ms with ten, %.3f ms with all".formatted(millis.few(), millis.many()));
-                withFew[i] = millis.few();
-                withMany[i] = millis.many();
+            var many = new ManyHolds(trial, counters, trial.pace().scaled(100_000));
+            Callable<ManyHolds> newFew = () -> new ManyHolds(trial, counters, FEW);
+            round(newFew, many, trial.pace().warmUpSeconds() / 6);
+            List<Millis> rounds = new ArrayList<>();
+            for (int i = 0; i < trial.pace().rounds(); i++) {
+                rounds.add(round(newFew, many, trial.pace().roundSeconds()));
+                trial.progress(rounds.get(i).toString());
             }
-            trial.report("100,000 holds", figures(Score.median(withFew), Score.median(withMany)));
+            double withMany = median(rounds, Millis::many);
+            trial.report("a new stock", figures(median(rounds, Millis::young), withMany));
+            trial.report("after 300 sales", figures(median(rounds, Millis::used), withMany));
         }
+    }
+
+    private static double median(List<Millis> rounds, ToDoubleFunction<Millis> stock) {
+        return Score.median(rounds.stream().mapToDouble(stock).toArray());
     }
 
     private static List<Figure> figures(double few, double many) {
@@ -77,20 +85,28 @@ final class ManyHolds {
                 Figure.of("ratio", many / few).atMost(1.25));
     }
 
-    /** Returns the mean time of a sale. The stocks take turns sale by sale, so the machine's swings reach both. */
-    private static Millis round(ManyHolds few, ManyHolds many, double seconds) {
+    /** Returns the mean time of a sale. The stocks take turns sale by sale, so the machine's swings reach them all. */
+    private static Millis round(Callable<ManyHolds> newFew, ManyHolds many, double seconds) throws Exception {
+        ManyHolds used = newFew.call();
+        Parallel.forEach(EARLIER_SALES, Parallel.THREADS, i -> used.sell());
+        ManyHolds young = newFew.call();
         var watch = new Stopwatch();
-        double fewSeconds = 0;
+        double youngSeconds = 0;
+        double usedSeconds = 0;
         double manySeconds = 0;
         int sales = 0;
         do {
-            fewSeconds += few.sell();
+            youngSeconds += young.sell();
+            usedSeconds += used.sell();
             manySeconds += many.sell();
             sales++;
+            if (sales % SALES_WHILE_NEW == 0) {
+                young.checkLevel();
+                young = newFew.call();
+            }
         } while (watch.seconds() < seconds);
-        few.checkLevel();
-        many.checkLevel();
-        return new Millis(fewSeconds * 1e3 / sales, manySeconds * 1e3 / sales);
+        List.of(young, used, many).forEach(ManyHolds::checkLevel);
+        return new Millis(youngSeconds * 1e3 / sales, usedSeconds * 1e3 / sales, manySeconds * 1e3 / sales);
     }
 
     /** Returns the seconds that it took. */
@@ -99,7 +115,7 @@ final class ManyHolds {
         long began = System.nanoTime();
         expect(HoldState.HELD, stock.hold(id, 1, CHECKOUT));
         expect(HoldState.CONFIRMED, stock.confirm(id));
-        sold++;
+        sold.increment();
         return (System.nanoTime() - began) / 1e9;
     }
 
@@ -112,7 +128,7 @@ final class ManyHolds {
     private void checkLevel() {
         StockLevel level = stock.level();
         Totals.check("the amount held", outstanding, level.held());
-        Totals.check("the amount confirmed", sold, level.confirmed());
-        Totals.check("the amount available", AMOUNT - outstanding - sold, level.available());
+        Totals.check("the amount confirmed", sold.sum(), level.confirmed());
+        Totals.check("the amount available", AMOUNT - outstanding - sold.sum(), level.available());
     }
 }
