@@ -65,8 +65,10 @@ final class ManyHolds {
             round(newFew, many, trial.pace().warmUpSeconds() / 6);
             List<Millis> rounds = new ArrayList<>();
             for (int i = 0; i < trial.pace().rounds(); i++) {
-                rounds.add(round(newFew, many, trial.pace().roundSeconds()));
-                trial.progress(rounds.get(i).toString());
+                Millis millis = round(newFew, many, trial.pace().roundSeconds());
+                rounds.add(millis);
+                trial.progress("ms a sale: new %.3f, used %.3f, with all holds %.3f"
+                        .formatted(millis.young(), millis.used(), millis.many()));
             }
             double withMany = median(rounds, Millis::many);
             trial.report("a new stock", figures(median(rounds, Millis::young), withMany));

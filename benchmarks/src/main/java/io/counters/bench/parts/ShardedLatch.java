@@ -23,7 +23,9 @@ final class ShardedLatch {
                         Set.of(Shape.CLIENTS),
                         contender(trial, "one-record", plain),
                         contender(trial, "sharded", plain.withShards(SHARDS)))
-                .get(Shape.CLIENTS);
+                .values()
+                .iterator()
+                .next();
         Score one = scores.get(0);
         Score sharded = scores.get(1);
         trial.report(
