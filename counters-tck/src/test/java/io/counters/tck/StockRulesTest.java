@@ -162,14 +162,14 @@ class StockRulesTest extends OnMemory {
     }
 
     @Test
-    void aReadAtAnotherSiteWritesNothingAndReportsOnlyStoredLapses() {
+    void aStartOrAReadAtAnotherSiteWritesNothingAndReportsOnlyStoredLapses() {
         Stock home = clientAt("east").stock("seats", TEN);
         Counters away = clientAt("west");
         Hold hold = home.hold("a", 4, MINUTE);
         clock.advance(MINUTE.multipliedBy(2));
         Cell before = cell();
 
-        assertThat(away.stock("seats").lookUp("a")).isEqualTo(hold);
+        assertThat(away.stock("seats", TEN).start().lookUp("a")).isEqualTo(hold);
         assertLevel(away.stock("seats"), 6, 4, 0);
         assertThat(away.admin()
                         .describe(CounterKind.STOCK, "seats")

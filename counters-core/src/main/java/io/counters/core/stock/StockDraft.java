@@ -79,11 +79,6 @@ final class StockDraft {
         return ledger.level();
     }
 
-    StockLevel start() {
-        draft.requireCell();
-        return level();
-    }
-
     boolean add(KeyedAdd add) {
         requireAllMarks();
         String mark = markOf(add);

@@ -58,7 +58,12 @@ public final class StockHandle implements Stock {
 
     @Override
     public Stock start() {
-        run("start", Access.WRITE, List.of(), StockDraft::start);
+        // It stores no lapse, since an application that starts at another site must not take the stock over.
+        engine.calls()
+                .sync(
+                        subject,
+                        "start",
+                        call -> engine.queues().submit(call, key, Operation.open(now -> blank(call, now))));
         return this;
     }
 
