@@ -1,5 +1,6 @@
 package io.counters.manual;
 
+import io.counters.Hold;
 import io.counters.HoldState;
 import io.counters.Stock;
 import java.time.Duration;
@@ -12,6 +13,8 @@ class Checkout {
         void deliver(String order);
 
         void refund(String order);
+
+        void review(String order);
     }
 
     /** Returns false if the seats are gone, or the order is over. */
@@ -25,8 +28,12 @@ class Checkout {
 
     /** The payment's callback, which may come late, twice, or to another process. Acknowledge it after this returns. */
     static void onPaid(Stock seats, String order, Shop shop) {
-        if (seats.confirm(order).state() == HoldState.CONFIRMED) {
+        Hold hold = seats.confirm(order);
+        if (hold.state() == HoldState.CONFIRMED) {
             shop.deliver(order);
+        } else if (hold.amount() == 0) {
+            // The stock no longer knows the hold. It may have been delivered, so ask the shop's own records.
+            shop.review(order);
         } else {
             // The hold lapsed or was released first, and the seats may be someone else's by now.
             shop.refund(order);

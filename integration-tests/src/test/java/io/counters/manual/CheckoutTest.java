@@ -44,6 +44,11 @@ class CheckoutTest implements Checkout.Shop {
         events.add("refund " + order);
     }
 
+    @Override
+    public void review(String order) {
+        events.add("review " + order);
+    }
+
     @Test
     void theManualShowsTheCodeThatRunsHere() throws IOException {
         String source = Files.readString(Path.of("src/test/java/io/counters/manual/Checkout.java"));
@@ -66,6 +71,19 @@ class CheckoutTest implements Checkout.Shop {
         assertThat(Checkout.cancel(seats, "next")).isFalse();
         assertThat(events).containsExactly("ask late", "ask next", "refund late", "deliver next", "deliver next");
         assertThat(seats.level().confirmed()).isEqualTo(2);
+    }
+
+    @Test
+    void aDeliveredOrderThatIsForgottenIsNotRefunded() {
+        Checkout.begin(seats, "order", 2, this);
+        Checkout.onPaid(seats, "order", this);
+        clock.advance(Duration.ofDays(3));
+
+        Checkout.onPaid(seats, "order", this);
+        Checkout.cancel(seats, "order");
+        Checkout.onPaid(seats, "order", this);
+
+        assertThat(events).containsExactly("ask order", "deliver order", "review order", "review order");
     }
 
     @Test
