@@ -258,6 +258,11 @@ final class Committer {
                     !refused.found().cell().attributes().equals(write.from().attributes());
             Map<String, Mark> all = new HashMap<>(marks);
             all.keySet().removeAll(change.condition().absentMarks());
+            // The refusal says nothing of the marks that were known. A faster clock may have written one anew.
+            if (all.values().stream().anyMatch(mark -> mark.expiresAt().isPresent())) {
+                learn(null, Map.of(), null);
+                return write.fromFresh() ? afterLostRace() : Wait.NONE;
+            }
             all.putAll(refused.found().marks());
             learn(refused.found().cell(), all, change.time());
             // A plan made from a fresh state was overtaken. If it now has nothing to write, it need not wait its turn.
