@@ -34,16 +34,15 @@ final class Json {
                         .put("format", StoredFormat.VERSION)
                         .put("epoch", cell.epoch())
                         .put("value", cell.value())
-                        .put("attributes", attributes(cell.attributes(), Function.identity()))
+                        .put("attributes", attributes(cell.attributes()))
                         .put("created_at", cell.createdAt().toEpochMilli())
                         .put("updated_at", cell.updatedAt().toEpochMilli())
                         .time("expires_at", cell.expiresAt()));
     }
 
-    /** Returns whether it is an add that needs nothing but its own row. */
-    static boolean isPlain(Change change) {
+    /** Returns whether it has no marks, expiry or notice to see to, and is no fence. */
+    static boolean needsOnlyItsRow(Change change) {
         return !change.fence()
-                && !change.effect().assigns()
                 && change.effect().expiresAt().isEmpty()
                 && change.condition().absentMarks().isEmpty()
                 && Notices.of(change.key()).isEmpty();
@@ -53,7 +52,7 @@ final class Json {
         Condition condition = change.fence() ? Condition.NONE : change.condition();
         Effect effect = change.fence() ? Effect.NONE : change.effect();
         Optional<String> notice = change.fence() ? Optional.empty() : Notices.of(change.key());
-        String kind = change.fence() ? "fence" : effect.assigns() ? "assign" : isPlain(change) ? "plain" : "add";
+        String kind = change.fence() ? "fence" : effect.assigns() ? "assign" : needsOnlyItsRow(change) ? "plain" : "add";
         Json json = new Json()
                 .put("key", bytea(change.key()))
                 .put("epoch", change.epoch())
@@ -66,11 +65,11 @@ final class Json {
                 .put("kind", quoted(kind))
                 .time("expiry", effect.expiresAt());
         if (!condition.attributes().isEmpty()) {
-            json.put("expected", attributes(condition.attributes(), Function.identity()));
-            json.put("blank", attributes(condition.attributes(), expected -> ""));
+            json.put("expected", attributes(condition.attributes()));
+            json.put("blank", blanks(condition.attributes()));
         }
         if (!effect.attributes().isEmpty()) {
-            json.put("written", attributes(effect.attributes(), Function.identity()));
+            json.put("written", attributes(effect.attributes()));
         }
         if (!condition.absentMarks().isEmpty()) {
             json.put("absent", array(condition.absentMarks(), Json::bytea));
@@ -87,11 +86,20 @@ final class Json {
     }
 
     /** They are URL-encoded, since {@code jsonb} holds no NUL. */
-    private static Json attributes(Map<String, String> attributes, Function<String, String> value) {
+    static String attributes(Map<String, String> attributes) {
+        return attributes(attributes, Function.identity());
+    }
+
+    /** Returns these attributes as empty, which is what the absent ones among them count as. */
+    static String blanks(Map<String, String> attributes) {
+        return attributes(attributes, expected -> "");
+    }
+
+    private static String attributes(Map<String, String> attributes, Function<String, String> value) {
         Json json = new Json();
         attributes.forEach((name, text) ->
                 json.put(URLEncoder.encode(name, UTF_8), quoted(URLEncoder.encode(value.apply(text), UTF_8))));
-        return json;
+        return json.toString();
     }
 
     /** Uses the escape format, which leaves a key legible in the server's log. */

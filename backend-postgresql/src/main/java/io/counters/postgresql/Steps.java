@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the atomic steps of a batch, as {@link PlainAdds} or by the procedure, which commits before it answers. */
+/** Takes the atomic steps of a batch, as {@link RowUpdates} or by the procedure, which commits before it answers. */
 record Steps(Database database) {
     private static final String CALL = "CALL counters_apply_1(?::json, ?, NULL)";
 
@@ -41,7 +41,7 @@ record Steps(Database database) {
     /** A row that stays locked rolls its request back. That is then sent again, to pass over such rows. */
     private void takeOrPassOver(List<Change> left, Map<String, ItemResult<Outcome>> results, Deadline deadline) {
         try {
-            PlainAdds.apply(left, database, deadline)
+            RowUpdates.apply(left, database, deadline)
                     .forEach((key, before) -> results.put(key, new ItemResult.Answered<>(new Outcome.Applied(before))));
             left.removeIf(change -> results.containsKey(change.key()));
             if (!left.isEmpty()) {

@@ -70,10 +70,10 @@ class StepsTest extends OnSchema {
         assertThat(store.read(Set.of(model.cell().key()), patiently())).containsValue(model.cell());
     }
 
-    /** Each kind of connection has a shorter way for plain adds, which the conformance suite's keys seldom take. */
+    /** Each kind of connection has a shorter way for changes of one row, which the conformance suite's keys seldom take. */
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void plainAddsAnswerAsThePureStepDoes(boolean borrowing) {
+    void changesOfOneRowAnswerAsThePureStepDoes(boolean borrowing) {
         Store store = store(borrowing);
         Cell companion = store.create(blank("n/long/-/companion"), patiently());
         NewCell blank = new NewCell("n/long/-/a", 0, Map.of(), NOW, Optional.of(NOW.plusMillis(5)));
@@ -94,7 +94,7 @@ class StepsTest extends OnSchema {
                             random.nextInt(4) == 0 ? Map.of("s", "x".repeat(random.nextInt(3))) : Map.of(),
                             Set.of()),
                     new Effect(
-                            false,
+                            random.nextInt(4) == 0,
                             random.nextInt(9) - 4,
                             i > 200 && random.nextInt(8) == 0 ? Map.of("s", "x".repeat(1 + i % 2)) : Map.of(),
                             List.of(),
