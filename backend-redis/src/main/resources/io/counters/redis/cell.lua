@@ -30,7 +30,9 @@ local function readCell(receiptField, expectedEpoch)
   checkLong(updated, 'updated')
   checkLong(floor, 'floor')
   if expires then checkLong(expires, 'expires') end
-  if attributes ~= '' and (not attributes or ('&' .. attributes):gsub('%%%x%x', 'x'):gsub('&[%w.*_+-]*=[%w.*_+-]*', '') ~= '') then
+  -- A search for a plain text is quick, and a stock's attribute is long.
+  local unescaped = attributes and attributes:find('%', 1, true) and attributes:gsub('%%%x%x', 'x') or attributes
+  if attributes ~= '' and (not attributes or ('&' .. unescaped):gsub('&[%w.*_+-]*=[%w.*_+-]*', '') ~= '') then
     error({err = 'DAMAGED attributes '})
   end
   return cell
