@@ -180,8 +180,11 @@ final class Database {
     }
 
     private static long size(Object argument) {
-        if (argument instanceof byte[][] parts) {
-            return Arrays.stream(parts).mapToLong(part -> part.length).sum();
+        if (argument instanceof Object[] parts) {
+            return Arrays.stream(parts).mapToLong(Database::size).sum();
+        }
+        if (argument instanceof byte[] bytes) {
+            return bytes.length;
         }
         if (argument instanceof long[] numbers) {
             return (long) numbers.length * (Long.BYTES + Integer.BYTES);
