@@ -11,6 +11,7 @@ import io.counters.tck.FaultyStore;
 import io.counters.tck.SettableClock;
 import java.io.IOException;
 import java.net.HttpURLConnection;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;
@@ -39,7 +40,7 @@ class RateLimitTest {
             DistributedCounters.builder().store(store).clock(clock).build();
 
     RateLimitTest() throws IOException {
-        server = HttpServer.create(new InetSocketAddress(LOOPBACK, 0), 0);
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getAllByName(LOOPBACK)[0], 0), 0);
     }
 
     @AfterEach
