@@ -39,10 +39,10 @@ final class Ledger {
         this.total = Math.addExact(available, this.confirmed);
         String[] words = holds.split("_", -1);
         this.watermark = millis(words[0], 0);
-        long time = watermark;
+        long time = 0;
         for (int i = 1; i < words.length; i++) {
             int dot = words[i].indexOf('.');
-            time = millis(words[i].substring(0, dot), time + 1);
+            time = checked(time + millis(words[i].substring(0, dot), 1), watermark + 1, MOST_MILLIS);
             long amount = checked(Long.parseLong(words[i].substring(dot + 1)), 1, Long.MAX_VALUE);
             total = Math.addExact(total, amount);
             entries.put(time, amount);
@@ -66,11 +66,17 @@ final class Ledger {
         return number;
     }
 
-    /** Returns the watermark, then {@code _TIME.AMOUNT} for each entry. No store has to escape these separators. */
+    /**
+     * Returns the watermark, then {@code _TIME.AMOUNT} for each entry, each time counted from the entry before. Every
+     * write carries the text twice, so it is short, and no store has to escape its separators.
+     */
     String holdsText() {
         StringBuilder text = new StringBuilder().append(watermark);
-        entries.forEach(
-                (time, amount) -> text.append('_').append(time).append('.').append(amount));
+        long previous = 0;
+        for (Map.Entry<Long, Long> entry : entries.entrySet()) {
+            text.append('_').append(entry.getKey() - previous).append('.').append(entry.getValue());
+            previous = entry.getKey();
+        }
         return text.toString();
     }
 

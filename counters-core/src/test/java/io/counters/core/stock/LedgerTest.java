@@ -60,7 +60,8 @@ class LedgerTest {
 
     @Test
     void theWatermarkStopsAtTheLastLapseAndKeepsASlowClocksHoldsAboveIt() {
-        Ledger stock = Ledger.parse(1, "2", "64_128.3_256.4_1024.5");
+        Ledger stock = Ledger.parse(1, "2", "64_128.3_128.4_768.5");
+        assertThat(stock.holdsText()).isEqualTo("64_128.3_128.4_768.5");
 
         stock.lapseDue(127);
         assertThat(stock.holdsChanged()).isFalse();
@@ -90,7 +91,7 @@ class LedgerTest {
     void whatNoRuleCouldHaveWrittenIsDamage() {
         String most = Long.toString(Long.MAX_VALUE);
         for (String holds :
-                List.of("", "x", "-1", most, "0_", "0_64", "0_64.0", "64_64.1", "0_128.1_64.1", "0_64." + most)) {
+                List.of("", "x", "-1", most, "0_", "0_64", "0_64.0", "64_64.1", "0_128.1_0.1", "0_64." + most)) {
             assertThatThrownBy(() -> Ledger.parse(1, "0", holds)).as(holds).isInstanceOf(StoreRejectedException.class);
         }
         assertThatThrownBy(() -> Ledger.parse(-1, "0", "0")).isInstanceOf(StoreRejectedException.class);
