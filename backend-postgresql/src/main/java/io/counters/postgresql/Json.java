@@ -52,7 +52,8 @@ final class Json {
         Condition condition = change.fence() ? Condition.NONE : change.condition();
         Effect effect = change.fence() ? Effect.NONE : change.effect();
         Optional<String> notice = change.fence() ? Optional.empty() : Notices.of(change.key());
-        String kind = change.fence() ? "fence" : effect.assigns() ? "assign" : needsOnlyItsRow(change) ? "plain" : "add";
+        String kind =
+                change.fence() ? "fence" : effect.assigns() ? "assign" : needsOnlyItsRow(change) ? "plain" : "add";
         Json json = new Json()
                 .put("key", bytea(change.key()))
                 .put("epoch", change.epoch())

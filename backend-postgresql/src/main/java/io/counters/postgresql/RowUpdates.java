@@ -19,8 +19,7 @@ import java.util.stream.Stream;
  * @param numbers the columns after the key
  * @param texts the columns after those
  */
-record RowUpdates(
-        String one, String many, List<ToLongFunction<Change>> numbers, List<Function<Change, String>> texts) {
+record RowUpdates(String one, String many, List<ToLongFunction<Change>> numbers, List<Function<Change, String>> texts) {
     private static final String PLACE = "coalesce(array_position(writers, s.writer), cardinality(writers) + 1)";
 
     /** Written with {@code ANY}, the join can only probe the index for each change in turn, so it locks in their order. */

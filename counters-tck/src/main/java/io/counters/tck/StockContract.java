@@ -190,7 +190,8 @@ abstract class StockContract extends StoreSubject {
     void theLongestListOfLapseTimesFits() {
         long amount = Long.MAX_VALUE / 400;
         String holds = IntStream.rangeClosed(1, 399)
-                .mapToObj(i -> "_" + (i == 1 ? in(HOUR).toEpochMilli() : Duration.ofDays(1).toMillis()) + "." + amount)
+                .mapToObj(i -> "_"
+                        + (i == 1 ? in(HOUR).toEpochMilli() : Duration.ofDays(1).toMillis()) + "." + amount)
                 .collect(Collectors.joining("", "0", ""));
         Map<String, String> attributes = Map.of("retention", "3600000", "confirmed", "0", "holds", holds);
         store().create(new NewCell(prefix + "stock/-/seats", 10, attributes, clock.instant(), Optional.empty()));
