@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -159,6 +160,8 @@ abstract class LatchWaitingContract extends Subject {
         firstRead.awaitArrival();
         assertThat(store.openWatches()).isLessThanOrEqualTo(1);
         client().getCountDownLatch("job").countDown();
+        // Waiters share the read that follows their arrival, so a store that outran them would be read for each.
+        store.network().observe(request -> LockSupport.parkNanos(20_000_000));
 
         firstRead.open();
 
