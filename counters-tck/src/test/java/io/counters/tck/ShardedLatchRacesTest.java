@@ -91,6 +91,22 @@ class ShardedLatchRacesTest extends OnMemory {
         assertThat(accepted).contains(true, false);
     }
 
+    @Test
+    void anAbortByASlowerClockKeepsTheLifetimeOfTheLastCount() {
+        DistributedCountDownLatch latch = client().createCountDownLatch("job", 3, EXPIRING);
+        latch.countDown(EARLIER);
+        Clock ahead = Clock.offset(clock, Duration.ofMinutes(10));
+        client(faultyStore(), builder -> builder.clock(ahead))
+                .getCountDownLatch("job")
+                .countDown(SAME_SHARD);
+        latch.abort("cancelled");
+
+        clock.advance(HOUR.plusMinutes(10).minusMillis(1));
+        LatchCalls.assertAllAborted(latch, "cancelled");
+        clock.advance(Duration.ofMillis(1));
+        assertThat(catchThrowable(latch::getCount)).isInstanceOf(LatchNotFoundException.class);
+    }
+
     @ParameterizedTest
     @CsvSource({SAME_SHARD + ",false", SAME_SHARD + ",true", OTHER_SHARD + ",false", OTHER_SHARD + ",true"})
     void aCountThatCrossesAFastClocksExpiryIsRefusedOrKeepsTheLatch(String task, boolean swap) {

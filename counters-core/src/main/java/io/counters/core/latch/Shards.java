@@ -9,6 +9,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32;
 
@@ -75,16 +77,21 @@ record Shards(Definition definition, Cell head, List<Cell> cells) {
 
     /** Closing a gate is a write too, so only an open shard's last write is a report. */
     Instant lastReport() {
-        return cells.stream()
-                .filter(ShardGate::isOpen)
-                .map(Cell::updatedAt)
-                .max(Comparator.naturalOrder())
-                .orElse(head.createdAt());
+        return latestWrite(ShardGate::isOpen, head.createdAt());
     }
 
+    /** A shard that an abort has closed counts too, since its last report may be dated later than the abort. */
     Instant lastWrite() {
-        Instant lastReport = lastReport();
-        return lastReport.isAfter(head.updatedAt()) ? lastReport : head.updatedAt();
+        return latestWrite(
+                shard -> ShardGate.isOpen(shard) || (ShardGate.isAborted(shard) && shard.value() > 0),
+                head.updatedAt());
+    }
+
+    private Instant latestWrite(Predicate<Cell> counts, Instant atLeast) {
+        return cells.stream()
+                .filter(counts)
+                .map(Cell::updatedAt)
+                .reduce(atLeast, BinaryOperator.maxBy(Comparator.naturalOrder()));
     }
 
     boolean hasEnded() {
