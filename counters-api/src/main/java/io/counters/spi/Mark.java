@@ -5,8 +5,8 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * An idempotency key or a task, recorded with one incarnation of a cell. A cell may have millions. A mark never
- * changes; once it has expired it counts as absent, and can be written anew.
+ * An idempotency key, a task or a step of a hold, recorded with one incarnation of a cell. A cell may have millions. A
+ * mark never changes; once it has expired it counts as absent, and can be written anew.
  *
  * @param name unique within the cell
  * @param delta what the marked call added

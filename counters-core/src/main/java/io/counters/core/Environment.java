@@ -1,19 +1,15 @@
 package io.counters.core;
 
 import io.counters.core.config.DurationText;
-import io.counters.core.text.Text;
+import io.counters.core.config.ServiceLinks;
+import io.counters.spi.StoreUri;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 
 /** Reads a builder's settings from {@code COUNTERS_} variables. */
 final class Environment {
     private static final String PREFIX = "COUNTERS_";
-
-    /** Kubernetes sets these in every pod of a namespace that has a service whose name starts with "counters". */
-    private static final Pattern SERVICE_LINK =
-            Pattern.compile("(.*_)?(SERVICE_HOST|SERVICE_PORT(_.*)?|PORT(_\\d.*)?)");
 
     private Environment() {}
 
@@ -30,31 +26,29 @@ final class Environment {
     }
 
     private static void set(DistributedCounters.Builder builder, String name, String value) {
+        String option = name.toLowerCase(Locale.ROOT).replace('_', '-');
         switch (name) {
             case "URI" -> builder.uri(value);
             case "NAMESPACE" -> builder.namespace(value);
             case "SITE" -> builder.site(value);
             case "TIMEOUT" -> builder.timeout(DurationText.parse(value));
             case "POLL_INTERVAL" -> builder.pollInterval(DurationText.parse(value));
-            case "FAIL_FAST" -> builder.failFast(flag(value));
+            case "FAIL_FAST" -> builder.failFast(flag(option, value));
             case "CLEAN_UP_EVERY" ->
                 DurationText.parseOrOff(value, DurationText::parse)
                         .ifPresentOrElse(builder::cleanUpEvery, builder::noCleanUp);
-            case "CLEAN_UP_SHARED" -> builder.cleanUpShared(flag(value));
+            case "CLEAN_UP_SHARED" -> builder.cleanUpShared(flag(option, value));
             case "CACHE" -> builder.cache(value);
             default -> {
-                if (!SERVICE_LINK.matcher(name).matches()) {
-                    builder.option(name.replace('_', '-'), value);
+                if (!ServiceLinks.includes(option)) {
+                    builder.option(option, value);
                 }
             }
         }
     }
 
-    private static boolean flag(String value) {
-        return switch (value.strip().toLowerCase(Locale.ROOT)) {
-            case "true", "on", "yes", "1" -> true;
-            case "false", "off", "no", "0" -> false;
-            default -> throw new IllegalArgumentException("it must be true or false, not " + Text.quoted(value));
-        };
+    /** Reads it as a URI's option, so that the same words switch a setting and an option of the store. */
+    private static boolean flag(String name, String value) {
+        return StoreUri.parse("environment:").withOption(name, value).flag(name).orElseThrow();
     }
 }

@@ -2,11 +2,11 @@ package io.counters.spring;
 
 import static java.util.stream.Collectors.joining;
 
+import io.counters.core.config.ServiceLinks;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
@@ -31,10 +31,6 @@ final class StoreOptions {
 
     /** Asked for by name, since a source of secrets may be unable to list what it has. */
     private static final List<String> CREDENTIALS = List.of("user", "password", "password-file");
-
-    /** Kubernetes sets these in every pod of a namespace that has a service whose name starts with "counters". */
-    private static final Pattern SERVICE_LINK =
-            Pattern.compile("(.*-)?(service-host|service-port(-.*)?|port(-\\d.*)?)");
 
     private StoreOptions() {}
 
@@ -96,7 +92,6 @@ final class StoreOptions {
     }
 
     private static boolean isServiceLink(ConfigurationPropertySource source, String option) {
-        return source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource
-                && SERVICE_LINK.matcher(option).matches();
+        return source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource && ServiceLinks.includes(option);
     }
 }
