@@ -23,6 +23,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.counters</groupId>
+      <artifactId>counters-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.opentest4j</groupId>
       <artifactId>opentest4j</artifactId>
       <version>1.3.0</version>

@@ -7,7 +7,6 @@ import io.counters.CountersException;
 import io.counters.Stock;
 import io.counters.StockOptions;
 import io.counters.spi.Store;
-import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,16 +41,12 @@ class StockTurnsTest {
     }
 
     private AtomicInteger keepHolding(Duration roundTrip) {
-        Store distant = (Store) Proxy.newProxyInstance(
-                Store.class.getClassLoader(), new Class<?>[] {Store.class}, (proxy, method, arguments) -> {
-                    if (arguments == null) {
-                        return method.invoke(memory);
-                    }
-                    time.pass(roundTrip.dividedBy(2));
-                    Object reply = method.invoke(memory, arguments);
-                    time.pass(roundTrip.dividedBy(2));
-                    return reply;
-                });
+        Store distant = Intercepted.around(memory, (method, request) -> {
+            time.pass(roundTrip.dividedBy(2));
+            Object reply = request.call();
+            time.pass(roundTrip.dividedBy(2));
+            return reply;
+        });
         Counters client = time.builder()
                 .store(distant)
                 .timeout(Duration.ofSeconds(20))

@@ -114,6 +114,7 @@ abstract class NameContract extends Subject {
                 client::stock,
                 name -> client.quota(name, Operations.PLAN),
                 client.admin()::describeQuota,
+                client.admin()::deleteQuota,
                 client.admin()::deleteStock,
                 client.admin()::describeLatch,
                 client.admin()::deleteAtomicLong,
@@ -132,6 +133,8 @@ abstract class NameContract extends Subject {
         List<Consumer<String>> uses = List.of(
                 key -> client.atomicLong("n").add(1, key),
                 key -> client.atomicLong("n").tryAdd(1, key),
+                key -> client.atomicLong("n").addOnce(1, key),
+                key -> client.atomicLong("n").tryAddOnce(1, key),
                 key -> client.shardedCounter("n").add(1, key),
                 client.atomicLong("n")::lookUp,
                 client.shardedCounter("n")::lookUp,

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -190,43 +191,31 @@ abstract class QuotaContract extends Subject {
 
     @Test
     void aGrantBetweenAFastSweepsReadAndItsFirstWriteIsKept() {
-        Quota quota = nearlyExpired();
-        FaultyStore store = faultyStore();
-        Gate gate = gateBefore(store, Request::isWrite);
-        Future<Long> sweep = inBackground(ahead(store).admin()::sweep);
-        gate.awaitArrival();
-
-        assertAllowed(quota.tryAcquire(4), 6);
-        gate.open();
-
-        assertThat(resultOf(sweep)).isZero();
-        assertAllowed(quota.tryAcquire(1), 5);
+        assertThat(assertGrantSurvivesSweep(Request::isWrite)).isZero();
     }
 
     @Test
     void aGrantJustBeforeTheRemovalStartsAQuotaThatTheRemovalSpares() {
-        Quota quota = nearlyExpired();
+        assertGrantSurvivesSweep(Request::isRemove);
+    }
+
+    /** The grant overtakes this request of a sweep, by whose clock alone the quota has expired. Returns its count. */
+    private long assertGrantSurvivesSweep(Predicate<Request> overtaken) {
+        Quota quota = client().quota("q", Kind.WINDOW.plan());
+        quota.tryAcquire(1);
+        clock.set(storedCells().get(0).expiresAt().orElseThrow().minus(MILLI));
         FaultyStore store = faultyStore();
-        Gate gate = gateBefore(store, Request::isRemove);
-        Future<Long> sweep = inBackground(ahead(store).admin()::sweep);
+        Counters ahead = client(store, builder -> builder.clock(Clock.offset(clock, Duration.ofSeconds(1))));
+        Gate gate = gateBefore(store, overtaken);
+        Future<Long> sweep = inBackground(ahead.admin()::sweep);
         gate.awaitArrival();
 
         assertAllowed(quota.tryAcquire(4), 6);
         gate.open();
 
-        resultOf(sweep);
+        long removed = resultOf(sweep);
         assertAllowed(quota.tryAcquire(1), 5);
-    }
-
-    private Quota nearlyExpired() {
-        Quota quota = client().quota("q", Kind.WINDOW.plan());
-        quota.tryAcquire(1);
-        clock.set(storedCells().get(0).expiresAt().orElseThrow().minus(MILLI));
-        return quota;
-    }
-
-    private Counters ahead(FaultyStore store) {
-        return client(store, builder -> builder.clock(Clock.offset(clock, Duration.ofSeconds(1))));
+        return removed;
     }
 
     static void assertAllowed(QuotaDecision decision, long remaining) {

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.counters.Counters;
 import io.counters.core.DistributedCounters;
-import io.counters.stores.Stores;
+import io.counters.servers.BareStore;
 import io.counters.tck.FaultyStore;
 import java.util.concurrent.CompletableFuture;
 
@@ -19,7 +19,7 @@ final class UnsettledAdd implements AutoCloseable {
 
     UnsettledAdd(String uri, String name) {
         this.name = name;
-        network = FaultyStore.wrapping(Stores.open(uri));
+        network = FaultyStore.wrapping(BareStore.open(uri));
         client = DistributedCounters.builder()
                 .store(network)
                 .timeout(Failover.PATIENCE)

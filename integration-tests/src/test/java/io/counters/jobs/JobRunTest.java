@@ -14,8 +14,8 @@ import io.counters.processes.Report;
 import io.counters.processes.RunFolder;
 import io.counters.processes.WorkQueue;
 import io.counters.processes.Worker;
+import io.counters.stores.PatientClient;
 import io.counters.stores.RunningStore;
-import io.counters.stores.Stores;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -61,7 +61,7 @@ class JobRunTest {
     private LatchProgress run(String uri, int shards, Path folder) throws IOException, InterruptedException {
         String name = "job-" + shards;
         steps.clear();
-        try (Counters counters = Stores.patientClient().uri(uri).build();
+        try (Counters counters = PatientClient.builder().uri(uri).build();
                 var queue = new WorkQueue(steps::add)) {
             DistributedCountDownLatch job = counters.createCountDownLatch(
                     name,

@@ -2,7 +2,7 @@ package io.counters.jobs;
 
 import io.counters.DistributedCountDownLatch;
 import io.counters.processes.Tasks;
-import io.counters.stores.Stores;
+import io.counters.stores.PatientClient;
 import java.util.concurrent.CountDownLatch;
 
 /** A job's worker. Its arguments are the store and the latch. The final step lasts until it is given {@link #FINISH}. */
@@ -25,7 +25,7 @@ final class WorkerMain {
 
     public static void main(String[] arguments) {
         DistributedCountDownLatch job =
-                Stores.patientClient().uri(arguments[0]).build().getCountDownLatch(arguments[1]);
+                PatientClient.builder().uri(arguments[0]).build().getCountDownLatch(arguments[1]);
         job.getCount();
         Tasks.serve(task -> handle(job, task));
     }

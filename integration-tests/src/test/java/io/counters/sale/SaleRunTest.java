@@ -18,8 +18,8 @@ import io.counters.processes.RunFolder;
 import io.counters.processes.WorkQueue;
 import io.counters.processes.Worker;
 import io.counters.sale.ShopMain.Event;
+import io.counters.stores.PatientClient;
 import io.counters.stores.RunningStore;
-import io.counters.stores.Stores;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -54,7 +54,7 @@ class SaleRunTest {
     void sellsEachSeatOnceAndTellsEveryBuyerTheSameAgain(String store) throws Exception {
         Path folder = RunFolder.create("sales", store);
         try (var running = RunningStore.start(store, folder);
-                Counters counters = Stores.patientClient().uri(running.uri()).build();
+                Counters counters = PatientClient.builder().uri(running.uri()).build();
                 queue) {
             Instant began = Instant.now();
             Stock seats = counters.stock(STOCK, StockOptions.defaults().withInitialAmount(SEATS))

@@ -4,7 +4,8 @@ import io.counters.Counters;
 import io.counters.Stock;
 import io.counters.StockOptions;
 import io.counters.processes.Tasks;
-import io.counters.stores.Stores;
+import io.counters.servers.BareStore;
+import io.counters.stores.PatientClient;
 import io.counters.tck.Fault;
 import io.counters.tck.FaultyStore;
 import io.micrometer.core.instrument.Counter;
@@ -28,10 +29,10 @@ final class ShopMain {
     private ShopMain() {}
 
     public static void main(String[] arguments) {
-        var store = FaultyStore.wrapping(Stores.open(arguments[0]));
+        var store = FaultyStore.wrapping(BareStore.open(arguments[0]));
         var meters = new SimpleMeterRegistry();
         Counters counters =
-                Stores.patientClient().store(store).meterRegistry(meters).build();
+                PatientClient.builder().store(store).meterRegistry(meters).build();
         Stock seats = counters.stock(arguments[1], StockOptions.defaults().mustExist());
         seats.level();
         store.oneIn(LOSE_ONE_IN, Fault.LOSE_REPLY, new Random().nextLong());

@@ -51,7 +51,6 @@ final class QuotaWorkload extends TimedWorkload {
     private final Optional<Refill> periods;
     private final List<Asked> asked = new ArrayList<>();
     private int steps;
-    private boolean finished;
 
     QuotaWorkload(World world, Kind kind) {
         super(world);
@@ -160,11 +159,7 @@ final class QuotaWorkload extends TimedWorkload {
 
     /** The quota is left idle until it has gone, and must then give its whole limit. */
     @Override
-    public void finish(Node node) {
-        if (finished) {
-            return;
-        }
-        finished = true;
+    void finishOnce(Node node) {
         long limit = limits.get(0);
         Workload.mustSucceed(ask(node, new Request(limit, 0, ""), false));
         world.leapTo(refill().freeBy(world.fastestClock().toEpochMilli())

@@ -186,8 +186,8 @@ record StockModel(long retention, long putIn, Map<String, Booking> holds, Map<St
         long amount = call.request().amount();
         boolean usedAnew = knows(earlier(call));
         if (call.is(Method.HOLD) && hold.amount() == 0) {
-            // A slow clock that still sees an earlier hold of the id does not record this one. It takes nothing either
-            // way.
+            // A slow clock that still sees an earlier hold of the id does not record this one.
+            // It takes nothing either way.
             return tell(call, prolonged(new Booking(RELEASED, amount, 0, 0, hold.keptUntil()), call))
                     .or(() -> usedAnew ? tell(call, hold) : Optional.empty());
         } else if (call.is(Method.HOLD) && hold.amount() != amount) {

@@ -19,7 +19,7 @@ final class StockOrder {
 
     private final int answered;
     private final Set<Position> seen = new HashSet<>();
-    private long furthest = -1;
+    private int furthest = -1;
     private Position stuck;
 
     StockOrder(List<StockCall> history) {
@@ -37,7 +37,7 @@ final class StockOrder {
     void check(StockModel initial) {
         if (!canFinish(new Position(0, initial))) {
             throw new Violation("A stock's replies fit no order of its calls: none gets past %s. The stock is then %s"
-                    .formatted(calls.get((int) furthest), stuck.stock()));
+                    .formatted(calls.get(furthest), stuck.stock()));
         }
     }
 

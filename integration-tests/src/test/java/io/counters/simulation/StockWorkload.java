@@ -50,7 +50,6 @@ final class StockWorkload extends TimedWorkload {
     private Optional<Lapsed> lapsed = Optional.empty();
     private int steps;
     private long lastLapse;
-    private boolean finished;
 
     StockWorkload(World world) {
         super(world);
@@ -160,11 +159,7 @@ final class StockWorkload extends TimedWorkload {
 
     /** Each id is looked up. Then all holds are overdue, so that what is not sold must be available. */
     @Override
-    public void finish(Node node) {
-        if (finished) {
-            return;
-        }
-        finished = true;
+    void finishOnce(Node node) {
         Workload.mustSucceed(ask(node, LEVEL));
         for (int index = 0; index * STEPS_PER_ID < steps; index++) {
             Workload.mustSucceed(ask(node, new Request(Method.LOOK_UP, "id-" + index, 0, 0)));

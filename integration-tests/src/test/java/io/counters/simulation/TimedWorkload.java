@@ -13,6 +13,7 @@ abstract class TimedWorkload implements Workload {
     final Dice dice;
     final boolean cleansUp;
     private final int skewMillis;
+    private boolean finished;
 
     TimedWorkload(World world) {
         this.world = world;
@@ -34,6 +35,17 @@ abstract class TimedWorkload implements Workload {
     public List<Integer> skewMillis() {
         return List.of(skewMillis);
     }
+
+    @Override
+    public final void finish(Node node) {
+        if (!finished) {
+            finished = true;
+            finishOnce(node);
+        }
+    }
+
+    /** As {@link #finish}, for the first client only. */
+    abstract void finishOnce(Node node);
 
     /** Sweeps, or gives clean-up time to work. */
     void removeExpired(Node node) {

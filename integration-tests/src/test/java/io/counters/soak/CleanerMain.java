@@ -7,8 +7,8 @@ import io.counters.Counters;
 import io.counters.LatchOptions;
 import io.counters.ShardedCounterOptions;
 import io.counters.core.DistributedCounters;
+import io.counters.servers.BareStore;
 import io.counters.spi.Store;
-import io.counters.stores.Stores;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -40,7 +40,7 @@ final class CleanerMain {
         PrintStream replies = System.out;
         System.setOut(System.err);
         try {
-            serve(Stores.open(arguments[0]), replies);
+            serve(BareStore.open(arguments[0]), replies);
         } catch (IOException | RuntimeException e) {
             e.printStackTrace();
             System.exit(1);

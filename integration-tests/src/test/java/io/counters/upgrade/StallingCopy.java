@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.counters.Counters;
 import io.counters.core.DistributedCounters;
 import io.counters.processes.ChildJvm;
+import io.counters.servers.BareStore;
 import io.counters.spi.Change;
 import io.counters.spi.Store;
-import io.counters.stores.Stores;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
@@ -43,7 +43,7 @@ final class StallingCopy {
             Counters source =
                     new Place(arguments[0], arguments[1]).client(Fleet.NO_SITE).build();
             Counters target = DistributedCounters.builder()
-                    .store(stalling(Stores.open(arguments[2])))
+                    .store(stalling(BareStore.open(arguments[2])))
                     .namespace(arguments[3])
                     .timeout(Place.TIMEOUT)
                     .build();

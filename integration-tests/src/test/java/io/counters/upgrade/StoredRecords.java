@@ -1,11 +1,11 @@
 package io.counters.upgrade;
 
+import io.counters.servers.BareStore;
 import io.counters.spi.Cell;
 import io.counters.spi.Deadline;
 import io.counters.spi.Mark;
 import io.counters.spi.Page;
 import io.counters.spi.Store;
-import io.counters.stores.Stores;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +17,7 @@ final class StoredRecords implements AutoCloseable {
     private final String prefix;
 
     StoredRecords(Place place) {
-        store = Stores.open(place.uri());
+        store = BareStore.open(place.uri());
         prefix = place.namespace() + "/";
     }
 

@@ -4,6 +4,7 @@ import io.counters.Counters;
 import io.counters.bench.load.Parallel;
 import io.counters.bench.load.Totals;
 import io.counters.bench.report.Figure;
+import io.counters.servers.BareStore;
 import io.counters.spi.Store;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -33,7 +34,7 @@ final class ManyWaiters {
         try (Counters worker = trial.open()) {
             Parallel.forEach(latches, 16, i -> worker.createCountDownLatch(name(i), 1));
             Set<Thread> others = Thread.getAllStackTraces().keySet();
-            try (Store store = Stores.open(trial.uri());
+            try (Store store = BareStore.open(trial.uri());
                     Counters client = Stores.client(store, (method, arguments) -> {
                         reads.increment();
                         cellsRead.add(arguments[0] instanceof Collection<?> keys ? keys.size() : 1);

@@ -7,6 +7,7 @@ import io.counters.bench.load.Parallel;
 import io.counters.bench.load.Stopwatch;
 import io.counters.bench.load.Totals;
 import io.counters.bench.report.Figure;
+import io.counters.servers.BareStore;
 import io.counters.spi.Store;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -35,7 +36,7 @@ final class SlowShards {
 
     private void measure(Trial trial, String name, ShardedCounterOptions options) throws Exception {
         trial.progress(name);
-        try (Store store = Stores.open(trial.uri())) {
+        try (Store store = BareStore.open(trial.uri())) {
             var slow = new SlowRecords(store);
             Parallel.forEach(CLIENTS + 1, CLIENTS + 1, thread -> {
                 if (thread == CLIENTS) {

@@ -4,12 +4,9 @@ import io.counters.Counters;
 import io.counters.bench.clients.Library;
 import io.counters.spi.Deadline;
 import io.counters.spi.Store;
-import io.counters.spi.StoreProvider;
-import io.counters.spi.StoreUri;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.List;
-import java.util.ServiceLoader;
 
 /** Stores whose calls a benchmark counts or slows. */
 final class Stores {
@@ -17,16 +14,6 @@ final class Stores {
 
     interface Interceptor {
         void before(String method, Object[] arguments) throws InterruptedException;
-    }
-
-    static Store open(String uri) {
-        StoreUri parsed = StoreUri.parse(uri);
-        return ServiceLoader.load(StoreProvider.class).stream()
-                .map(ServiceLoader.Provider::get)
-                .filter(provider -> provider.scheme().equals(parsed.scheme()))
-                .findFirst()
-                .orElseThrow()
-                .open(parsed);
     }
 
     /**

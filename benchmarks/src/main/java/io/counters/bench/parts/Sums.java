@@ -6,6 +6,7 @@ import io.counters.ShardedCounterOptions;
 import io.counters.bench.load.Parallel;
 import io.counters.bench.load.Totals;
 import io.counters.bench.report.Figure;
+import io.counters.servers.BareStore;
 import io.counters.spi.Store;
 import java.time.Duration;
 import java.util.List;
@@ -32,7 +33,7 @@ final class Sums {
                     i -> writer.shardedCounter(names.get(i), options).increment());
         }
         var calls = new LongAdder();
-        try (Store store = Stores.open(trial.uri());
+        try (Store store = BareStore.open(trial.uri());
                 Counters reader = Stores.client(store, (method, arguments) -> calls.increment())) {
             long total = reader.sums(names).values().stream()
                     .mapToLong(Long::longValue)
