@@ -33,6 +33,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -154,17 +155,19 @@ class DatastoreStoreTest {
                 "damaged", entity -> entity.set("receipts", "x y"),
                 "not written by this library", entity -> entity.clear().set("total", 3));
         damage.forEach((message, change) -> {
-            Cell cell = stored(store, message);
-            Entity edited = edit(message, change);
+            // An error names its entity, so the key must not hold the words that are looked for.
+            String key = UUID.randomUUID().toString();
+            Cell cell = stored(store, key);
+            Entity edited = edit(key, change);
             Stream.<Runnable>of(
                             () -> store.apply(add(cell, 1, 1), soon()),
-                            () -> stored(store, message),
-                            () -> value(store, message),
-                            () -> store.cells(message, Optional.empty(), soon()),
-                            () -> store.remove(message, cell.epoch(), soon()))
+                            () -> stored(store, key),
+                            () -> value(store, key),
+                            () -> store.cells(key, Optional.empty(), soon()),
+                            () -> store.remove(key, cell.epoch(), soon()))
                     .forEach(call -> assertThatThrownBy(call::run)
                             .isInstanceOf(StoreRejectedException.class)
-                            .hasMessageContaining(message));
+                            .hasMessageContainingAll(key, message));
             assertThat(console.get(edited.getKey())).isEqualTo(edited);
         });
     }
@@ -201,7 +204,7 @@ class DatastoreStoreTest {
                         .toArray(Entity[]::new)));
 
         assertThat(store.read(keys, soon())).containsOnlyKeys(keys);
-        assertThat(traffic.sent(LookupRequest.class)).allMatch(lookup -> lookup.getKeysCount() <= 1_000);
+        assertThat(traffic.sent(LookupRequest.class)).isNotEmpty().allMatch(lookup -> lookup.getKeysCount() <= 1_000);
     }
 
     @Test

@@ -122,7 +122,7 @@ class RefusedCommitsTest extends BehindFront {
             refuseEveryCommit(Code.ABORTED);
 
             assertThatThrownBy(counters.atomicLong("n")::increment).isInstanceOf(CountersException.class);
-            assertThat(commits).hasValueLessThanOrEqualTo(3);
+            assertThat(commits).hasValueBetween(1, 3);
             assertThat(patient.atomicLong("n").get()).isEqualTo(1);
         }
     }

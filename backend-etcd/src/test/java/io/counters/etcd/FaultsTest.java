@@ -6,6 +6,7 @@ import static io.counters.etcd.Fixtures.add;
 import static io.counters.etcd.Fixtures.client;
 import static io.counters.etcd.Fixtures.createCell;
 import static io.counters.etcd.Fixtures.eventually;
+import static io.counters.etcd.Fixtures.largeCell;
 import static io.counters.etcd.Fixtures.open;
 import static io.counters.etcd.Fixtures.soon;
 import static io.counters.etcd.Fixtures.threadsSince;
@@ -28,16 +29,12 @@ import io.counters.servers.FaultyProxy;
 import io.counters.spi.Cell;
 import io.counters.spi.Change;
 import io.counters.spi.Deadline;
-import io.counters.spi.NewCell;
 import io.counters.spi.Outcome;
 import io.counters.spi.Store;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -214,10 +211,10 @@ class FaultsTest {
                 Counters counters = client(etcd.uri());
                 Store store = open(etcd.uri())) {
             counters.atomicLong(name).increment();
-            Map<String, String> ballast = Map.of("ballast", "x".repeat(5_000));
+
             assertThatThrownBy(() -> {
                         for (int i = 0; i < 100_000; i++) {
-                            store.create(new NewCell(unique(), 0, ballast, Instant.now(), Optional.empty()), soon());
+                            store.create(largeCell(), soon());
                         }
                     })
                     .isInstanceOf(StoreRejectedException.class);

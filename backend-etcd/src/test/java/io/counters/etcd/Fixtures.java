@@ -82,6 +82,11 @@ final class Fixtures {
         return store.create(new NewCell(unique(), value, Map.of(), Instant.now(), Optional.empty()), soon());
     }
 
+    /** A cell of over 4,096 bytes. */
+    static NewCell largeCell() {
+        return new NewCell(unique(), 0, Map.of("ballast", "x".repeat(5_000)), Instant.now(), Optional.empty());
+    }
+
     static long value(Store store, Cell cell) {
         return store.read(Set.of(cell.key()), soon()).get(cell.key()).value();
     }

@@ -9,7 +9,6 @@ import io.counters.Counters;
 import io.counters.CountersException;
 import io.counters.core.DistributedCounters;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -52,7 +51,6 @@ class FloodTest {
             int names = Integer.parseInt(arguments[2]);
             CountDownLatch ended = new CountDownLatch(calls);
             AtomicInteger failed = new AtomicInteger();
-            long mostLive = 0;
             try (Counters counters = DistributedCounters.open(arguments[0])) {
                 // On a busy machine, loading the classes can take longer than the default timeout.
                 eventually()
@@ -67,18 +65,10 @@ class FloodTest {
                         }
                         ended.countDown();
                     });
-                    if (call % 4_096 == 0) {
-                        mostLive = Math.max(mostLive, liveBytes());
-                    }
                 }
                 ended.await();
             }
-            System.out.println(failed + " calls failed, with at most " + (mostLive >> 20) + " MB live");
-        }
-
-        private static long liveBytes() {
-            ManagementFactory.getMemoryMXBean().gc();
-            return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+            System.out.println(failed + " calls failed");
         }
     }
 }

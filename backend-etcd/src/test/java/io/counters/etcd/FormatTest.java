@@ -2,6 +2,7 @@ package io.counters.etcd;
 
 import static io.counters.etcd.Fixtures.ETCD;
 import static io.counters.etcd.Fixtures.LONG;
+import static io.counters.etcd.Fixtures.jetcd;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -50,9 +51,7 @@ class FormatTest {
     // Keys and values are on alternate lines, as etcdctl prints them.
     private static void load(String resource) throws Exception {
         try (InputStream in = FormatTest.class.getResourceAsStream(resource);
-                Client client = Client.builder()
-                        .endpoints("http://" + ETCD.get().address())
-                        .build()) {
+                Client client = jetcd(ETCD.get()).build()) {
             Iterator<String> lines =
                     new String(in.readAllBytes(), UTF_8).lines().iterator();
             while (lines.hasNext()) {

@@ -73,10 +73,7 @@ class OpeningTest {
 
     @Test
     void theApplicationsClientIsUsedWithinItsNamespaceAndLeftOpen() throws Exception {
-        try (Client client = Client.builder()
-                .endpoints("http://" + ETCD.get().address())
-                .namespace(Keys.bytes("/tenant"))
-                .build()) {
+        try (Client client = jetcd(ETCD.get()).namespace(Keys.bytes("/tenant")).build()) {
             try (Store store = EtcdStore.using(client, "/shop")) {
                 Cell cell = createCell(store, 1);
                 AtomicInteger signals = new AtomicInteger();

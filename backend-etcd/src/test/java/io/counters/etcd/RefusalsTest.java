@@ -4,6 +4,7 @@ import static io.counters.etcd.Fixtures.ETCD;
 import static io.counters.etcd.Fixtures.client;
 import static io.counters.etcd.Fixtures.createCell;
 import static io.counters.etcd.Fixtures.jetcd;
+import static io.counters.etcd.Fixtures.largeCell;
 import static io.counters.etcd.Fixtures.open;
 import static io.counters.etcd.Fixtures.soon;
 import static io.counters.etcd.Fixtures.unique;
@@ -15,7 +16,6 @@ import io.counters.StoreRejectedException;
 import io.counters.StoreUnavailableException;
 import io.counters.servers.EtcdCluster;
 import io.counters.spi.Cell;
-import io.counters.spi.NewCell;
 import io.counters.spi.Store;
 import io.etcd.jetcd.Client;
 import io.etcd.jetcd.api.AlarmRequest;
@@ -33,10 +33,7 @@ import java.io.File;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
@@ -145,10 +142,6 @@ class RefusalsTest {
                 folder, List.of("-cp", lacking), IncrementEach.class, ETCD.get().uri())) {
             assertThat(child.result()).contains("StoreRejectedException", "io/netty/handler/codec/http2");
         }
-    }
-
-    private static NewCell largeCell() {
-        return new NewCell(unique(), 0, Map.of("ballast", "x".repeat(5_000)), Instant.now(), Optional.empty());
     }
 
     private static void raiseCorruptAlarm(EtcdCluster etcd) {

@@ -3,6 +3,7 @@ package io.counters.etcd;
 import static io.counters.etcd.Fixtures.ETCD;
 import static io.counters.etcd.Fixtures.add;
 import static io.counters.etcd.Fixtures.change;
+import static io.counters.etcd.Fixtures.largeCell;
 import static io.counters.etcd.Fixtures.open;
 import static io.counters.etcd.Fixtures.part;
 import static io.counters.etcd.Fixtures.raw;
@@ -159,7 +160,7 @@ class SharedRequestsTest {
                         .start();
                 Store limited = open(etcd.uri())) {
             List<NewCell> blanks = new ArrayList<>(blanks(20));
-            blanks.set(1, new NewCell(stem, 0, Map.of("ballast", "x".repeat(5_000)), Instant.now(), Optional.empty()));
+            blanks.set(1, largeCell());
 
             List<Cell> cells = besideFailure(limited.createAll(blanks, soon()), "--max-request-bytes");
 

@@ -2,6 +2,7 @@ package io.counters.hbase;
 
 import static io.counters.hbase.Changes.add;
 import static io.counters.hbase.Changes.newCell;
+import static io.counters.hbase.TestCluster.dump;
 import static io.counters.hbase.TestCluster.putByHand;
 import static io.counters.hbase.TestCluster.soon;
 import static io.counters.hbase.TestCluster.table;
@@ -17,14 +18,11 @@ import io.counters.spi.Outcome;
 import io.counters.spi.Store;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.Delete;
-import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.BeforeEach;
@@ -61,7 +59,7 @@ class HBaseRowsTest {
 
         assertThat(store.apply(add(cell, 1), soon())).isInstanceOf(Outcome.Refused.class);
 
-        assertThat(dump()).anyMatch(column -> column.matches("value=2000000 #\\p{XDigit}{16}"));
+        assertThat(dump(row)).anyMatch(column -> column.matches("c:value=2000000 #\\p{XDigit}{16}"));
     }
 
     @Test
@@ -119,7 +117,7 @@ class HBaseRowsTest {
         store.apply(add(old, 1, mark("task", Duration.ofDays(1))), soon());
 
         store.remove(key, old.epoch(), soon());
-        assertThat(dump()).isEmpty();
+        assertThat(dump(row)).isEmpty();
         Cell next = store.create(newCell(key), soon());
 
         Mark task = mark("task", Duration.ofDays(1));
@@ -147,7 +145,7 @@ class HBaseRowsTest {
         table().delete(new Delete(row).addFamily(Layout.CELL_FAMILY)).join();
 
         assertThat(reclaim()).isEqualTo(1);
-        assertThat(dump()).isEmpty();
+        assertThat(dump(row)).isEmpty();
     }
 
     @Test
@@ -186,13 +184,13 @@ class HBaseRowsTest {
     }
 
     private void assertRejectedAndUntouched(String reason, Runnable... requests) {
-        List<String> before = dump();
+        List<String> before = dump(row);
         for (Runnable request : requests) {
             assertThatExceptionOfType(StoreRejectedException.class)
                     .isThrownBy(request::run)
                     .withMessageContaining(reason);
         }
-        assertThat(dump()).isEqualTo(before);
+        assertThat(dump(row)).isEqualTo(before);
     }
 
     private long reclaim() {
@@ -201,12 +199,6 @@ class HBaseRowsTest {
 
     private List<Mark> marksOf(Cell cell) {
         return store.marks(key, cell.epoch(), Optional.empty(), soon()).items();
-    }
-
-    private List<String> dump() {
-        return Arrays.stream(table().get(new Get(row)).join().rawCells())
-                .map(c -> Bytes.toString(CellUtil.cloneQualifier(c)) + "=" + Bytes.toString(CellUtil.cloneValue(c)))
-                .toList();
     }
 
     private static Mark mark(String name, Duration life) {

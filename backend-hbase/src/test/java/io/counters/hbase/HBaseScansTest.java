@@ -2,6 +2,7 @@ package io.counters.hbase;
 
 import static io.counters.hbase.Changes.add;
 import static io.counters.hbase.Changes.newCell;
+import static io.counters.hbase.TestCluster.dump;
 import static io.counters.hbase.TestCluster.putByHand;
 import static io.counters.hbase.TestCluster.soon;
 import static io.counters.hbase.TestCluster.table;
@@ -18,7 +19,6 @@ import io.counters.spi.Store;
 import io.counters.tck.LeftoverScope;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,9 +26,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.Delete;
-import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -189,13 +187,5 @@ class HBaseScansTest {
 
     private static String inTheWrongBucket(String key) {
         return (RowKeys.of(key)[0] == '0' ? "10:" : "00:") + key;
-    }
-
-    private static List<String> dump(byte[] row) {
-        return Arrays.stream(table().get(new Get(row)).join().rawCells())
-                .map(column -> Bytes.toString(CellUtil.cloneFamily(column)) + ":"
-                        + Bytes.toString(CellUtil.cloneQualifier(column)) + "="
-                        + Bytes.toString(CellUtil.cloneValue(column)))
-                .toList();
     }
 }

@@ -11,6 +11,8 @@ import io.counters.spi.Deadline;
 import io.counters.spi.Store;
 import io.counters.spi.StoreUri;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -22,6 +24,7 @@ import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.AsyncConnection;
 import org.apache.hadoop.hbase.client.AsyncTable;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.awaitility.core.ConditionFactory;
@@ -83,6 +86,15 @@ final class TestCluster {
         byte[][] parts = CellUtil.parseColumn(Bytes.toBytes(column));
         table().put(new Put(row).addColumn(parts[0], parts[1], Bytes.toBytes(text)))
                 .join();
+    }
+
+    /** Returns each column of a row as {@code family:qualifier=value}. */
+    static List<String> dump(byte[] row) {
+        return Arrays.stream(table().get(new Get(row)).join().rawCells())
+                .map(column -> Bytes.toString(CellUtil.cloneFamily(column)) + ":"
+                        + Bytes.toString(CellUtil.cloneQualifier(column)) + "="
+                        + Bytes.toString(CellUtil.cloneValue(column)))
+                .toList();
     }
 
     static Store borrowed() {

@@ -19,8 +19,6 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
@@ -58,7 +56,7 @@ class DataSourceTest extends OnSchema {
     private static int addsApplied(Store store, Cell cell, int writer) {
         int applied = 0;
         for (int i = 0; i < 30; ) {
-            Mark mark = new Mark("m" + i, 1, OptionalLong.empty(), Optional.empty());
+            Mark mark = mark("m" + i);
             try {
                 Outcome outcome = store.apply(i % 2 == 0 ? add(cell, writer) : add(cell, writer, mark), patiently());
                 applied += outcome instanceof Outcome.Applied ? 1 : 0;

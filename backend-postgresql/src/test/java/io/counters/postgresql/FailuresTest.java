@@ -22,7 +22,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
@@ -33,7 +32,7 @@ import org.junit.jupiter.api.Test;
 import org.postgresql.ds.PGSimpleDataSource;
 
 class FailuresTest extends OnSchema {
-    private static Deadline soon() {
+    private static Deadline briefly() {
         return Deadline.after(Duration.ofMillis(300));
     }
 
@@ -42,7 +41,7 @@ class FailuresTest extends OnSchema {
         for (DeadEnd end : List.of(closing(DeadEnd.closedPort()), closing(DeadEnd.silentSocket()))) {
             Store store = closing(open("postgresql://postgres@" + end.address()));
 
-            assertThatThrownBy(() -> store.create(blank("a"), soon())).isInstanceOf(StoreUnavailableException.class);
+            assertThatThrownBy(() -> store.create(blank("a"), briefly())).isInstanceOf(StoreUnavailableException.class);
         }
     }
 
@@ -63,7 +62,7 @@ class FailuresTest extends OnSchema {
         Change change = add(cell, 1);
         proxy.holdRequests();
 
-        assertThatThrownBy(() -> store.apply(change, soon())).isInstanceOf(OutcomeUnknownException.class);
+        assertThatThrownBy(() -> store.apply(change, briefly())).isInstanceOf(OutcomeUnknownException.class);
         assertThat(store().apply(change.asFence(), patiently())).isEqualTo(new Outcome.Voided());
         proxy.heal();
 
@@ -75,7 +74,7 @@ class FailuresTest extends OnSchema {
     @Test
     void aLostReplyIsSettled() {
         FaultyProxy proxy = closing(FaultyProxy.to(server));
-        Counters counters = counters(closing(open(server.uri(proxy) + "?schema=" + name)));
+        Counters counters = counters(storeBehind(proxy));
         counters.atomicLong("a").increment();
         proxy.dropNextReplyTo("default/long/-/a");
 
@@ -86,10 +85,10 @@ class FailuresTest extends OnSchema {
     @Test
     void aRequestTooLargeForTheSocketEndsByItsDeadline() {
         FaultyProxy proxy = closing(FaultyProxy.to(server));
-        Store store = closing(open(server.uri(proxy) + "?schema=" + name));
+        Store store = storeBehind(proxy);
         Cell cell = store.create(blank("a"), patiently());
         Mark[] marks = IntStream.range(0, 100)
-                .mapToObj(i -> new Mark("\0".repeat(290) + i, 1, OptionalLong.empty(), Optional.empty()))
+                .mapToObj(i -> mark("\0".repeat(290) + i))
                 .toArray(Mark[]::new);
         List<Change> changes = IntStream.range(0, 60)
                 .mapToObj(i -> add(blank(cell.key() + i).withNewEpoch(), 1, marks))

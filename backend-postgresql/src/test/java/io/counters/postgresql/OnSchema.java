@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 import com.zaxxer.hikari.HikariDataSource;
 import io.counters.Counters;
 import io.counters.core.DistributedCounters;
+import io.counters.servers.FaultyProxy;
 import io.counters.servers.PgBouncer;
 import io.counters.servers.PostgresqlServer;
 import io.counters.servers.SharedServer;
@@ -30,6 +31,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -73,6 +75,10 @@ abstract class OnSchema {
         return new NewCell(key, 0, Map.of(), NOW, Optional.empty());
     }
 
+    static Mark mark(String name) {
+        return new Mark(name, 1, OptionalLong.empty(), Optional.empty());
+    }
+
     /** Adds one, as a writer's next change. */
     static Change add(Cell cell, long writer, Mark... marks) {
         return new Change(
@@ -114,6 +120,10 @@ abstract class OnSchema {
 
     Store store() {
         return closing(open(uri()));
+    }
+
+    Store storeBehind(FaultyProxy proxy) {
+        return closing(open(server.uri(proxy) + "?schema=" + name));
     }
 
     Counters counters() {

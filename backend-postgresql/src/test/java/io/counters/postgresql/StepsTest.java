@@ -28,7 +28,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Future;
@@ -142,7 +141,7 @@ class StepsTest extends OnSchema {
         int waited = 0;
         // On a busy machine the short wait can run out first, and such a round shows nothing.
         for (int round = 0; waited < 3; round++) {
-            Mark mark = new Mark("m" + round, 1, OptionalLong.empty(), Optional.empty());
+            Mark mark = mark("m" + round);
             sql(rival, "UPDATE counters_cells SET value = value");
             sql(rival, "INSERT INTO counters_marks VALUES ('a', %d, '%s', 1)".formatted(cell.epoch(), mark.name()));
             Future<ItemResult<Outcome>> call =
@@ -222,7 +221,7 @@ class StepsTest extends OnSchema {
     @Test
     void aClientThatHearsNoReplyHoldsNoLock() throws Exception {
         FaultyProxy proxy = closing(FaultyProxy.to(server));
-        Store stalled = closing(open(server.uri(proxy) + "?schema=" + name));
+        Store stalled = storeBehind(proxy);
         Cell cell = stalled.create(blank("a"), patiently());
         proxy.holdReplies();
 

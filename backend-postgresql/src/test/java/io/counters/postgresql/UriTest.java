@@ -95,7 +95,6 @@ class UriTest extends OnSchema {
                 "postgresql://nobody:s3cret@" + BOUNCER.get().address(),
                 BOUNCER.get().uri() + "?schema=other")) {
             assertThatThrownBy(() -> closing(open(uri)).read(Set.of("a"), patiently()), "%s", uri)
-                    .as(uri)
                     .isInstanceOf(StoreRejectedException.class)
                     .satisfies(thrown -> assertThat(Causes.of(thrown).map(Throwable::toString))
                             .noneMatch(text -> text.contains("s3cret")));
@@ -135,7 +134,6 @@ class UriTest extends OnSchema {
                 right + "sslmode=verify-full&sslrootcert=system",
                 client)) {
             assertThatThrownBy(() -> closing(open(uri)).read(Set.of("a"), patiently()), "%s", uri)
-                    .as(uri)
                     .isInstanceOf(StoreRejectedException.class)
                     .hasMessageContaining("certificate");
         }

@@ -11,7 +11,6 @@ import io.counters.spi.Store;
 import io.counters.spi.StoreUri;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -45,7 +44,8 @@ class KilledDeletionTest {
     @Test
     @Timeout(300)
     void anotherProcessFinishesTheDeletionAndLeavesNoRecord(@TempDir Path folder) throws Exception {
-        String uri = "sqlite:" + folder.resolve("counters.db");
+        Path file = folder.resolve("counters.db");
+        String uri = "sqlite:" + file;
         try (Counters counters = DistributedCounters.builder()
                 .uri(uri)
                 .timeout(Duration.ofMinutes(1))
@@ -53,7 +53,7 @@ class KilledDeletionTest {
             var views = counters.shardedCounter(
                     "views", ShardedCounterOptions.defaults().withShards(SHARDS));
             views.resize(SHARDS);
-            for (int round = 0; rows(uri, "cells") <= SHARDS; round++) {
+            for (int round = 0; rows(file, "cells") <= SHARDS; round++) {
                 IntStream.range(round * SHARDS, (round + 1) * SHARDS)
                         .mapToObj(key -> views.addAsync(1, "key-" + key))
                         .toList()
@@ -61,28 +61,22 @@ class KilledDeletionTest {
             }
         }
 
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        Process victim = new ProcessBuilder(
-                        java, "-cp", System.getProperty("java.class.path"), Victim.class.getName(), uri)
+        Process victim = ChildJvm.of(Victim.class, uri)
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("victim.log").toFile())
                 .start();
         assertThat(victim.waitFor()).isEqualTo(KILLED);
-        assertThat(rows(uri, "cells")).isEqualTo(SHARDS / 2 + 1);
+        assertThat(rows(file, "cells")).isEqualTo(SHARDS / 2 + 1);
 
         try (Counters counters = DistributedCounters.open(uri)) {
             assertThat(counters.shardedCounter("views").status()).isEqualTo(CounterStatus.DELETING);
-            await().atMost(Duration.ofMinutes(2)).until(() -> rows(uri, "cells") == 0);
+            await().atMost(Duration.ofMinutes(2)).until(() -> rows(file, "cells") == 0);
         }
-        assertThat(rows(uri, "marks")).isZero();
+        assertThat(rows(file, "marks")).isZero();
     }
 
-    private static int rows(String uri, String table) throws SQLException {
-        try (var connection = DriverManager.getConnection("jdbc:" + uri);
-                var statement = connection.createStatement();
-                var result = statement.executeQuery("SELECT count(*) FROM counters_" + table)) {
-            result.next();
-            return result.getInt(1);
-        }
+    private static int rows(Path file, String table) throws SQLException {
+        return Integer.parseInt(
+                Sql.rows(file, "SELECT count(*) FROM counters_" + table).get(0));
     }
 }

@@ -13,6 +13,7 @@ import io.counters.spi.ReclaimScope;
 import io.counters.spi.Reclaimed;
 import io.counters.spi.Store;
 import io.counters.spi.StoreUri;
+import io.counters.tck.LeftoverScope;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -130,17 +131,7 @@ class SqliteDamageTest {
                 DELETE FROM counters_cells WHERE key <> 'p/a';
                 UPDATE counters_cells SET epoch = 2""");
 
-        reclaim(new ReclaimScope() {
-            @Override
-            public boolean covers(String key, Optional<Cell> cell) {
-                return true;
-            }
-
-            @Override
-            public boolean coversLeftovers(String key, long epoch) {
-                return key.equals("p/c") && epoch == 1;
-            }
-        });
+        reclaim(new LeftoverScope("p/c", 1));
 
         assertThat(Sql.rows(file, "SELECT key FROM counters_marks")).containsExactly("p/a", "p/b");
     }

@@ -1,5 +1,6 @@
 package io.counters.sqlite;
 
+import static io.counters.sqlite.ChildJvm.CLASS_PATH;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,7 +10,6 @@ import io.counters.core.DistributedCounters;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -20,8 +20,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A driver is loaded once, so each gets a JVM of its own. */
 @Timeout(120)
 class SqliteDriverTest {
-    private static final String CLASS_PATH = System.getProperty("java.class.path");
-
     @TempDir
     Path folder;
 
@@ -82,12 +80,9 @@ class SqliteDriverTest {
     }
 
     private List<String> run(String classPath, String... options) throws IOException {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(List.of(options));
-        command.addAll(List.of("-XX:TieredStopAtLevel=1", "-cp", classPath, TwoClients.class.getName()));
-        command.add("sqlite:" + folder.resolve("c.db"));
-        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        Process process = ChildJvm.of(classPath, List.of(options), TwoClients.class, "sqlite:" + folder.resolve("c.db"))
+                .redirectErrorStream(true)
+                .start();
         try {
             return process.inputReader(UTF_8).lines().toList();
         } finally {

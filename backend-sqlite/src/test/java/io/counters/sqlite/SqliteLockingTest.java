@@ -151,15 +151,7 @@ class SqliteLockingTest {
 
     private void startIncrementers(int count, int increments) throws IOException {
         for (int i = 0; i < count; i++) {
-            processes.add(new ProcessBuilder(
-                            Path.of(System.getProperty("java.home"), "bin", "java")
-                                    .toString(),
-                            "-XX:TieredStopAtLevel=1",
-                            "-cp",
-                            System.getProperty("java.class.path"),
-                            Incrementer.class.getName(),
-                            "sqlite:" + file,
-                            Integer.toString(increments))
+            processes.add(ChildJvm.of(Incrementer.class, "sqlite:" + file, Integer.toString(increments))
                     .redirectError(ProcessBuilder.Redirect.INHERIT)
                     .start());
         }

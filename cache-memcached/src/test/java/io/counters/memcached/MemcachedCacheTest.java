@@ -25,6 +25,9 @@ import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -34,6 +37,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
@@ -168,10 +172,11 @@ class MemcachedCacheTest {
     }
 
     @Test
-    void killedAndRestartedUnderLoadNoAddFailsAndTheSumIsNeverTooOld() throws InterruptedException {
+    void killedAndRestartedUnderLoadNoAddFailsAndTheSumIsNeverTooOld() {
         Duration maxAge = Duration.ofMillis(500);
         ShardedCounter writer = counter(store, maxAge);
-        ShardedCounter reader = counter(store, maxAge);
+        AtomicReference<Duration> skipped = new AtomicReference<>(Duration.ZERO);
+        ShardedCounter reader = counter(store, maxAge, () -> Instant.now().plus(skipped.get()));
         AtomicLong acknowledged = new AtomicLong();
         AtomicBoolean stop = new AtomicBoolean();
         CompletableFuture<Void> load = inBackground(() -> {
@@ -193,8 +198,7 @@ class MemcachedCacheTest {
         }
         load.join();
 
-        // The promise is about this very time.
-        Thread.sleep(maxAge.toMillis());
+        skipped.set(maxAge);
         assertThat(reader.cachedSum()).isEqualTo(acknowledged.get());
     }
 
@@ -276,8 +280,15 @@ class MemcachedCacheTest {
     }
 
     private ShardedCounter counter(Store on, Duration maxAge) {
-        Counters client =
-                DistributedCounters.builder().store(on).cache(server.uri()).build();
+        return counter(on, maxAge, InstantSource.system());
+    }
+
+    private ShardedCounter counter(Store on, Duration maxAge, InstantSource time) {
+        Counters client = DistributedCounters.builder()
+                .store(on)
+                .cache(server.uri())
+                .clock(time.withZone(ZoneOffset.UTC))
+                .build();
         opened.push(client);
         return client.shardedCounter("views", ShardedCounterOptions.defaults().withCacheMaxAge(maxAge));
     }

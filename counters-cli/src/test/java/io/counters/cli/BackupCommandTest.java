@@ -21,8 +21,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BackupCommandTest extends OnSqlite {
-    private static final String ALL_SIX = "in the source: 6, copied: 6, mismatches: 0";
-
     private Path backups;
     private Path file;
 

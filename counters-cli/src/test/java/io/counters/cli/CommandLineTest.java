@@ -2,7 +2,6 @@ package io.counters.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.gson.JsonParser;
 import io.counters.servers.DeadEnd;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,7 +33,7 @@ class CommandLineTest extends OnSqlite {
             get a --kind set               | long, sharded
             get a --kind sequence          | does not work on
             latch await a --timeout soon   | such as 500ms
-            latch create a -1              | count
+            latch create a -1              | count cannot be negative
             list --store counters.db       | starts with a scheme
             list --store mysql://127.0.0.1 | postgresql, redis
             demo --store memory:           | cannot share
@@ -73,11 +72,7 @@ class CommandLineTest extends OnSqlite {
         assertThat(application.atomicLong(name).get()).isEqualTo(1);
 
         assertThat(counters("list").lines()).hasSize(2).last().asString().endsWith("a\\u001b[2J\\u000a\"b\" é");
-        assertThat(JsonParser.parseString(counters("list", "--json").out())
-                        .getAsJsonObject()
-                        .get("name")
-                        .getAsString())
-                .isEqualTo(name);
+        assertThat(counters("list", "--json").json().get("name").getAsString()).isEqualTo(name);
     }
 
     @Test

@@ -3,7 +3,6 @@ package io.counters.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
-import com.google.gson.JsonParser;
 import io.counters.servers.DeadEnd;
 import io.counters.servers.EtcdCluster;
 import java.nio.file.Files;
@@ -14,8 +13,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class CopyCommandTest extends OnSqlite {
-    private static final String ALL_SIX = "in the source: 6, copied: 6, mismatches: 0";
-
     private Path file;
     private String other;
 
@@ -69,7 +66,7 @@ class CopyCommandTest extends OnSqlite {
 
         assertThat(run.exit()).isEqualTo(10);
         assertThat(run.err()).contains("Something wrote meanwhile", "only the target");
-        JsonObject report = JsonParser.parseString(run.out()).getAsJsonObject();
+        JsonObject report = run.json();
         assertThat(report.get("mismatchCount").getAsInt()).isEqualTo(2);
         assertThat(report.getAsJsonArray("mismatches").asList())
                 .map(row -> List.of("reason", "kind", "name").stream()

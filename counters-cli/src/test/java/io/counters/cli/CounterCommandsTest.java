@@ -7,8 +7,6 @@ import io.counters.CounterDescription;
 import io.counters.CounterKind;
 import io.counters.Counters;
 import io.counters.ShardedCounterOptions;
-import io.counters.core.DistributedCounters;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -135,17 +133,17 @@ class CounterCommandsTest extends OnSqlite {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "get x",
-                "describe x",
-                "resize x 4",
-                "reset x",
-                "read-only x",
-                "delete x",
-                "latch down x",
-                "latch await x"
+                "get typo",
+                "describe typo",
+                "resize typo 4",
+                "reset typo",
+                "read-only typo",
+                "delete typo",
+                "latch down typo",
+                "latch await typo"
             })
     void aMistypedNameIsAnErrorAndCreatesNothing(String line) {
-        counters(("--yes " + line).split(" ")).fails(3, "x");
+        counters(("--yes " + line).split(" ")).fails(3, "typo");
         counters("list").prints();
         assertThat(folder).isEmptyDirectory();
     }
@@ -237,7 +235,7 @@ class CounterCommandsTest extends OnSqlite {
                 .contains("Warning", "sharded counter 's'", "never expires");
         counters("add", "b", "1", "--kind", "sharded", "--expire-after", "0").fails(2, "expiry");
         counters("set", "b", "1", "--expire-after", "0").fails(2, "expiry");
-        counters("get", "b").fails(3, "b");
+        counters("get", "b").fails(3, "'b'");
     }
 
     @ParameterizedTest
@@ -253,18 +251,13 @@ class CounterCommandsTest extends OnSqlite {
 
     @Test
     void sweepTakesOnlyWhatItsSiteWrote() {
-        Clock yesterday = Clock.offset(Clock.systemUTC(), Duration.ofDays(-1));
         for (String site : List.of("eu", "default")) {
-            try (Counters past = DistributedCounters.builder()
-                    .uri(uri)
-                    .site(site)
-                    .clock(yesterday)
-                    .build()) {
+            try (Counters past = yesterdayAt(site)) {
                 past.atomicLong(site, AtomicLongOptions.defaults().withExpireAfterCreate(Duration.ofHours(1)))
                         .start();
             }
         }
-        counters("get", "eu").fails(3, "eu");
+        counters("get", "eu").fails(3, "'eu'");
 
         counters("sweep", "--site", "us").prints("records removed: 0");
         counters("sweep", "--site", "default").prints("records removed: 1");
@@ -337,9 +330,7 @@ class CounterCommandsTest extends OnSqlite {
 
     @Test
     void sweepRemovesWhatHasExpired() {
-        Clock yesterday = Clock.offset(Clock.systemUTC(), Duration.ofDays(-1));
-        try (Counters past =
-                DistributedCounters.builder().uri(uri).clock(yesterday).build()) {
+        try (Counters past = yesterdayAt("default")) {
             past.atomicLong("old", AtomicLongOptions.defaults().withExpireAfterCreate(Duration.ofHours(1)))
                     .start();
             past.atomicLong("kept").start();

@@ -4,12 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.counters.AtomicLongOptions;
 import io.counters.Counters;
-import io.counters.core.DistributedCounters;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -93,9 +91,7 @@ class DamagedRecordsTest extends OnSqlite {
 
     @Test
     void sweepNamesEachOnceAndSweepsTheRest() throws SQLException {
-        Clock yesterday = Clock.offset(Clock.systemUTC(), Duration.ofDays(-1));
-        try (Counters past =
-                DistributedCounters.builder().uri(uri).clock(yesterday).build()) {
+        try (Counters past = yesterdayAt("default")) {
             for (String name : List.of("a", "bad1", "bad2", "c")) {
                 past.atomicLong(name, AtomicLongOptions.defaults().withExpireAfterCreate(Duration.ofHours(1)))
                         .add(1, "key");

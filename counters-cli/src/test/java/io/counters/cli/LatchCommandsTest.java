@@ -71,9 +71,8 @@ class LatchCommandsTest extends OnSqlite {
                 .prints("ready");
         counters("latch", "down", "job", "a", "--site", "us").prints("counted: a");
 
-        JsonObject report = JsonParser.parseString(counters("--json", "--site", "eu", "latch", "describe", "job")
-                        .out())
-                .getAsJsonObject();
+        JsonObject report =
+                counters("--json", "--site", "eu", "latch", "describe", "job").json();
         assertThat(report.remove("createdAt").getAsString()).endsWith("Z");
         assertThat(report.remove("lastProgressAt").getAsString()).endsWith("Z");
         assertThat(report.remove("rate").getAsDouble()).isPositive();

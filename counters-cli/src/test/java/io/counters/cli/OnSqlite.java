@@ -8,6 +8,7 @@ import io.counters.QuotaOptions;
 import io.counters.StockOptions;
 import io.counters.core.DistributedCounters;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -19,6 +20,9 @@ import org.junit.jupiter.api.io.TempDir;
 /** A store of each test's own, which an application and the command share. */
 @Timeout(120)
 abstract class OnSqlite {
+    /** The report of a whole copy of {@link #createEveryKind()}. */
+    static final String ALL_SIX = "in the source: 6, copied: 6, mismatches: 0";
+
     private static final QuotaOptions PLAN = QuotaOptions.tokenBucket(10, Duration.ofDays(10));
 
     @TempDir
@@ -43,6 +47,15 @@ abstract class OnSqlite {
 
     Run counters(String... arguments) {
         return Run.script(uri, arguments);
+    }
+
+    /** Returns a client of the same store whose clock is a day behind. */
+    Counters yesterdayAt(String site) {
+        return DistributedCounters.builder()
+                .uri(uri)
+                .site(site)
+                .clock(Clock.offset(Clock.systemUTC(), Duration.ofDays(-1)))
+                .build();
     }
 
     /** Creates six counters, one of each kind. */

@@ -41,7 +41,7 @@ class RestoreCommandTest extends OnSqlite {
         Files.setPosixFilePermissions(backups, PosixFilePermissions.fromString("r-x------"));
 
         Run.script("sqlite:" + other, "restore", file.toString(), "--to-namespace", "trial")
-                .prints("in the source: 6, copied: 6, mismatches: 0");
+                .prints(ALL_SIX);
 
         assertThat(file).hasBinaryContent(bytes);
         assertThat(Files.getLastModifiedTime(backups).toMillis()).isZero();

@@ -154,7 +154,7 @@ class StockCommandsTest extends OnSqlite {
             hold seats bob 1 31d              | 30 days
             hold seats bob 1 soon             | such as 500ms
             hold seats bob 1                  | TIME
-            hold seats ann 3 1h               | ann
+            hold seats ann 3 1h               | "ann" was used to hold 2
             extend seats ann 0                | 1 ms
             """)
     void wrongArgumentsChangeNothing(String line, String explanation) {
@@ -169,16 +169,16 @@ class StockCommandsTest extends OnSqlite {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "describe x",
-                "look-up x a",
-                "add x 1",
-                "hold x a 1 1h",
-                "confirm x a",
-                "release x a",
-                "extend x a 1h"
+                "describe typo",
+                "look-up typo a",
+                "add typo 1",
+                "hold typo a 1 1h",
+                "confirm typo a",
+                "release typo a",
+                "extend typo a 1h"
             })
     void aMistypedNameIsAnErrorAndCreatesNothing(String line) {
-        counters(("stock " + line).split(" ")).fails(3, "x");
+        counters(("stock " + line).split(" ")).fails(3, "typo");
         counters("list").prints();
     }
 

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class QuotaTest {
+class SpaceQuotaTest {
     private static final long QUOTA = 4 << 20;
 
     @Test
