@@ -9,8 +9,10 @@ import java.net.SocketTimeoutException;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.PSQLWarning;
 import org.postgresql.util.ServerErrorMessage;
@@ -104,11 +106,15 @@ final class Failures {
         return isRolledBack(thrown) && !state(thrown).equals("25006");
     }
 
-    /** The driver adds a second exception if the connection ended after the server's error, as it does in a crash. */
+    /**
+     * The driver adds an exception if the connection ended after the server's error, as it does in a crash. In its
+     * simple query mode it also adds one for each later statement, which the failed transaction has refused.
+     */
     private static boolean isRolledBack(SQLException thrown) {
         String state = state(thrown);
         return fromServer(thrown).isPresent()
-                && thrown.getNextException() == null
+                && Stream.iterate(thrown.getNextException(), Objects::nonNull, SQLException::getNextException)
+                        .allMatch(next -> state(next).equals("25P02"))
                 && (PASSING.matcher(state).matches() || LASTING.matcher(state).matches());
     }
 
