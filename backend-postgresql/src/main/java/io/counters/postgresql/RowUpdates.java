@@ -28,7 +28,8 @@ record RowUpdates(String one, String many, List<ToLongFunction<Change>> numbers,
               writers[%1$s] = s.writer, sequences[%1$s] = s.sequence, befores[%1$s] = value
             FROM (%2$s) s(key, epoch, writer, sequence, now, low, high, amount%4$s)
             WHERE c.key = ANY (ARRAY[s.key]) AND format = 1 AND c.epoch = s.epoch AND value BETWEEN s.low AND s.high%5$s
-              AND (expires_at > s.now) IS NOT FALSE AND cardinality(sequences) = cardinality(writers)
+              AND (expires_at > s.now) IS NOT FALSE
+              AND cardinality(sequences) = cardinality(writers) AND cardinality(befores) = cardinality(writers)
               AND s.sequence > coalesce(sequences[array_position(writers, s.writer)],
                 CASE WHEN cardinality(writers) < 500 AND (s.now - 600000) * 1000 <= ALL (sequences) THEN floor END)
             RETURNING c.key, befores[array_position(writers, s.writer)]""";
@@ -62,11 +63,14 @@ record RowUpdates(String one, String many, List<ToLongFunction<Change>> numbers,
             String moreConditions,
             List<ToLongFunction<Change>> numbers,
             List<Function<Change, String>> texts) {
-        int afterKey = numbers.size() + texts.size();
+        // In its simple query mode the driver does not say an array's type.
+        String arrays = "SELECT unnest(?::bytea[])"
+                + ", unnest(?::bigint[])".repeat(numbers.size())
+                + ", unnest(?::text[])".repeat(texts.size());
         Function<String, String> from = rows -> UPDATE.formatted(PLACE, rows, effect, moreColumns, moreConditions);
         return new RowUpdates(
-                from.apply("VALUES (?" + ", ?".repeat(afterKey) + ")"),
-                from.apply("SELECT unnest(?)" + ", unnest(?)".repeat(afterKey)),
+                from.apply("VALUES (?" + ", ?".repeat(numbers.size() + texts.size()) + ")"),
+                from.apply(arrays),
                 numbers,
                 texts);
     }
