@@ -11,7 +11,10 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.awaitility.Awaitility.await;
 
 import com.aerospike.client.AerospikeClient;
+import com.aerospike.client.Host;
+import com.aerospike.client.cluster.Node;
 import com.aerospike.client.exp.Exp;
+import com.aerospike.client.policy.ClientPolicy;
 import io.counters.Counters;
 import io.counters.CountersException;
 import io.counters.OutcomeUnknownException;
@@ -27,6 +30,7 @@ import io.counters.spi.Store;
 import io.counters.spi.StoreProvider;
 import io.counters.spi.StoreUri;
 import java.io.IOException;
+import java.lang.ref.Reference;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -35,6 +39,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -83,6 +88,38 @@ class AerospikeConnectionTest {
             assertFails(StoreRejectedException.class, deadline -> store.read(Set.of(set), deadline));
             assertNoThreadBut(before);
             await().atMost(PATIENCE).until(() -> proxy.openConnections() == 0);
+        }
+    }
+
+    /** The manual warns of this. */
+    @Test
+    void aNodeThatTheClientFindsWhileItIsClosedKeepsASocketUntilAGarbageCollection() {
+        var policy = new ClientPolicy();
+        policy.timeout = (int) PATIENCE.toMillis();
+        policy.tendInterval = 250;
+        try (FaultyProxy proxy = FaultyProxy.to(TestCluster.get())) {
+            var connector = new Connector(policy, List.of(new Host("127.0.0.1", proxy.port())));
+            Set<Thread> before = Thread.getAllStackTraces().keySet();
+            var client = new AtomicReference<>(connector.client(soon()));
+            proxy.holdReplies();
+            await().atMost(PATIENCE).until(() -> {
+                proxy.cutConnections();
+                return client.get().getNodes().length == 0;
+            });
+            await("a new connection to the seed").atMost(PATIENCE).until(() -> proxy.openConnections() == 1);
+
+            connector.close();
+            proxy.heal();
+
+            assertNoThreadBut(before);
+            assertThat(client.get().getNodes()).singleElement().matches(Node::isActive);
+            assertThat(proxy.openConnections()).isOne();
+            client.set(null);
+            await().atMost(PATIENCE).until(() -> {
+                System.gc();
+                return proxy.openConnections() == 0;
+            });
+            Reference.reachabilityFence(connector);
         }
     }
 
