@@ -79,7 +79,7 @@ class JoinedTransactionTest extends OnSchema {
         assertThat(orders.addWithin(within(connection), 2, "key")).isFalse();
         assertThatThrownBy(() -> orders.addWithin(within(connection), 3, "key"))
                 .isInstanceOf(IllegalArgumentException.class)
-                .hasMessageContaining("was used to add 2");
+                .hasMessageContaining("was used with the amount 2");
         sql("UPDATE counters_marks SET expires_at = 1");
         assertThat(orders.addWithin(within(connection), 3, "key")).isTrue();
         connection.commit();

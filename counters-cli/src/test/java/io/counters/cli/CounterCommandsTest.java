@@ -31,7 +31,7 @@ class CounterCommandsTest extends OnSqlite {
     void aKeyedAddCountsOnce() {
         counters("add", "orders", "5", "--key", "a").prints("5");
         counters("add", "orders", "5", "--key", "a").prints("5");
-        counters("add", "orders", "6", "--key", "a").fails(2, "was used to add 5");
+        counters("add", "orders", "6", "--key", "a").fails(2, "was used with the amount 5");
 
         counters("add", "views", "2", "--key", "a", "--kind", "Sharded").prints("added");
         counters("add", "views", "2", "--key", "a").prints("added before");

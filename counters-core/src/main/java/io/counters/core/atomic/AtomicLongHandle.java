@@ -3,7 +3,6 @@ package io.counters.core.atomic;
 import io.counters.AddResult;
 import io.counters.AtomicLongOptions;
 import io.counters.CounterKind;
-import io.counters.CounterNotFoundException;
 import io.counters.CounterOutOfRangeException;
 import io.counters.DistributedAtomicLong;
 import io.counters.RecordedAdd;
@@ -145,7 +144,7 @@ public final class AtomicLongHandle implements DistributedAtomicLong {
                     .snapshot(call, key, marks)
                     .filter(found -> !found.cell().isExpired(now));
             if (live.isEmpty()) {
-                checkMayBeAbsent(call);
+                IfAbsent.checkAllowed(call, options.createsIfAbsent());
             }
             return live.flatMap(found -> MarkedAdd.in(found, idempotencyKey, now));
         });
@@ -205,18 +204,10 @@ public final class AtomicLongHandle implements DistributedAtomicLong {
 
     private <R> Operation<R> step(Call call, List<String> marks, Function<Draft, R> body) {
         return Operation.of(marks, body, now -> {
-            checkMayBeAbsent(call);
+            IfAbsent.checkAllowed(call, options.createsIfAbsent());
             Optional<Instant> expiry = options.expireAfterCreate().map(now::plus);
             return new IfAbsent.StartFrom<>(new NewCell(key, options.initialValue(), Map.of(), now, expiry));
         });
-    }
-
-    private void checkMayBeAbsent(Call call) {
-        if (!options.createsIfAbsent()) {
-            throw new CounterNotFoundException(
-                    call.describe(
-                            "it was never created, has expired or was deleted; create it through a handle without mustExist()"));
-        }
     }
 
     private KeyedAdd keyed(long delta, String idempotencyKey) {

@@ -1,7 +1,6 @@
 package io.counters.core.stock;
 
 import io.counters.CounterKind;
-import io.counters.CounterNotFoundException;
 import io.counters.Hold;
 import io.counters.Stock;
 import io.counters.StockLevel;
@@ -165,10 +164,7 @@ public final class StockHandle implements Stock {
     }
 
     private NewCell blank(Call call, Instant now) {
-        if (!options.createsIfAbsent()) {
-            throw new CounterNotFoundException(call.describe(
-                    "it was never created or was deleted; create it through a handle without mustExist()"));
-        }
+        IfAbsent.checkAllowed(call, options.createsIfAbsent());
         return new NewCell(
                 key,
                 options.initialAmount(),

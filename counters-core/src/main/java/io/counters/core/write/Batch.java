@@ -77,7 +77,7 @@ final class Batch {
     }
 
     boolean sweeps() {
-        return operations.stream().anyMatch(queued -> queued.operation() instanceof RemoveIfExpired);
+        return operations.stream().anyMatch(queued -> queued.operation().sweeps());
     }
 
     /** Runs every operation in turn, starting from this state. */

@@ -1,5 +1,7 @@
 package io.counters.core.write;
 
+import io.counters.CounterNotFoundException;
+import io.counters.core.call.Call;
 import io.counters.spi.NewCell;
 
 /**
@@ -13,4 +15,12 @@ public sealed interface IfAbsent<R> {
 
     /** Runs as if this cell existed. It is created only if the operation then writes to it or requires it. */
     record StartFrom<R>(NewCell blank) implements IfAbsent<R> {}
+
+    /** Throws for a handle with {@code mustExist()}, whose cell was found absent. */
+    static void checkAllowed(Call call, boolean createsIfAbsent) {
+        if (!createsIfAbsent) {
+            throw new CounterNotFoundException(call.describe(
+                    "it was never created, or no longer exists; create it through a handle without mustExist()"));
+        }
+    }
 }

@@ -21,7 +21,8 @@ public record KeyedAdd(String key, long delta, Duration retention) {
     public boolean isRepeat(OptionalLong earlier, Call call) {
         if (earlier.isPresent() && earlier.getAsLong() != delta) {
             throw new IllegalArgumentException(call.describe("the idempotency key " + Text.quoted(key)
-                    + " was used to add " + earlier.getAsLong() + ", not " + delta + "; give each add its own key"));
+                    + " was used with the amount " + earlier.getAsLong() + ", not " + delta
+                    + "; give each request its own key"));
         }
         return earlier.isPresent();
     }

@@ -32,6 +32,11 @@ public interface Operation<R> {
         return false;
     }
 
+    /** Returns whether an expired cell is to be removed for it even if that is another site's. */
+    default boolean sweeps() {
+        return false;
+    }
+
     /** Is called on the first writer of each applied batch, before any of its calls return. It must not block. */
     default void committed(Commit commit) {}
 

@@ -13,4 +13,9 @@ public record RemoveIfExpired() implements Operation<Boolean> {
     public IfAbsent<Boolean> ifAbsent(Instant now) {
         return new IfAbsent.Answer<>(true);
     }
+
+    @Override
+    public boolean sweeps() {
+        return true;
+    }
 }
