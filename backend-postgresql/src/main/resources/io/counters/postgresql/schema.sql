@@ -48,6 +48,7 @@ BEGIN
         sequences[array_position(writers, s.writer)] = s.sequence, befores[array_position(writers, s.writer)] = value
       WHERE key = s.key AND format = 1 AND epoch = s.epoch AND sequences[array_position(writers, s.writer)] < s.sequence
         AND value BETWEEN s.low AND s.high AND (expires_at > s.now AND s.blank || attributes @> s.expected) IS NOT FALSE
+        AND cardinality(sequences) = cardinality(writers) AND cardinality(befores) = cardinality(writers)
       RETURNING value - s.amount INTO was;
       IF FOUND THEN
         lines := array_append(lines, 'applied ' || was);

@@ -127,7 +127,7 @@ class RowUpdatesTest extends OnSchema {
 
     /** A write would fill the gap with nulls, and a change that has applied would then pass for void. */
     @ParameterizedTest
-    @CsvSource({"befores, 3", "sequences, 3"})
+    @CsvSource({"befores, 2", "befores, 3", "sequences, 1", "sequences, 3"})
     void noChangeAppliesToReceiptsThatDoNotLineUp(String column, long writer) throws SQLException {
         Store store = store();
         Cell cell = create(store, 1).get(0);
