@@ -458,6 +458,8 @@
                       <exclude>io.counters</exclude>
                       <!-- Every package below core's is internal. With one star, this would match core's classes too. -->
                       <exclude>io.counters.core.*.*</exclude>
+                      <!-- Public only for PostgreSQL's driver to load. -->
+                      <exclude>io.counters.postgresql.tls</exclude>
                     </excludes>
                   </parameter>
                 </configuration>
