@@ -115,11 +115,14 @@ class AerospikeConnectionTest {
             assertThat(client.get().getNodes()).singleElement().matches(Node::isActive);
             assertThat(proxy.openConnections()).isOne();
             client.set(null);
-            await().atMost(PATIENCE).until(() -> {
-                System.gc();
-                return proxy.openConnections() == 0;
-            });
-            Reference.reachabilityFence(connector);
+            try {
+                await().atMost(PATIENCE).until(() -> {
+                    System.gc();
+                    return proxy.openConnections() == 0;
+                });
+            } finally {
+                Reference.reachabilityFence(connector);
+            }
         }
     }
 

@@ -9,8 +9,6 @@ import io.counters.core.DistributedCounters;
 import io.counters.tck.FaultyStore;
 import io.counters.tck.SettableClock;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,9 +49,7 @@ class CheckoutTest implements Checkout.Shop {
 
     @Test
     void theManualShowsTheCodeThatRunsHere() throws IOException {
-        String source = Files.readString(Path.of("src/test/java/io/counters/manual/Checkout.java"));
-
-        assertThat(Manual.blocks("docs/stock.md", "java")).contains(source.substring(source.indexOf("class ")));
+        assertThat(Manual.blocks("docs/stock.md", "java")).contains(Manual.example("Checkout"));
     }
 
     @Test

@@ -8,8 +8,6 @@ import io.counters.LatchOptions;
 import io.counters.LatchProgress;
 import io.counters.core.DistributedCounters;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,9 +33,7 @@ class LatchPatternsTest {
     @ParameterizedTest
     @ValueSource(strings = {"FanOut", "QueueWorker", "Crawler", "TwoSites"})
     void theManualShowsTheCodeThatRunsHere(String pattern) throws IOException {
-        String source = Files.readString(Path.of("src/test/java/io/counters/manual", pattern + ".java"));
-
-        assertThat(Manual.blocks("docs/latches.md", "java")).contains(source.substring(source.indexOf("class ")));
+        assertThat(Manual.blocks("docs/latches.md", "java")).contains(Manual.example(pattern));
     }
 
     @Test

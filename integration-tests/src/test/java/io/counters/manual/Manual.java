@@ -22,6 +22,12 @@ public final class Manual {
         }
     }
 
+    /** Returns a class of this package as a page would show it, with no imports. */
+    static String example(String className) throws IOException {
+        String source = Files.readString(Path.of("src/test/java/io/counters/manual", className + ".java"));
+        return source.substring(source.indexOf("class "));
+    }
+
     /** Returns the page's code blocks in this language. */
     public static List<String> blocks(String page, String language) throws IOException {
         return Pattern.compile("(?ms)^```" + language + "\n(.*?)^```$")

@@ -15,8 +15,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -50,9 +48,7 @@ class RateLimitTest {
 
     @Test
     void theManualShowsTheCodeThatRunsHere() throws IOException {
-        String source = Files.readString(Path.of("src/test/java/io/counters/manual/RateLimit.java"));
-
-        assertThat(Manual.blocks("docs/quotas.md", "java")).contains(source.substring(source.indexOf("class ")));
+        assertThat(Manual.blocks("docs/quotas.md", "java")).contains(Manual.example("RateLimit"));
     }
 
     @Test

@@ -92,9 +92,9 @@ final class CallRules {
                 view > 0 && took > Node.TIMEOUT.toNanos() && call.ok(), RarePath.LONG_VIEW_OUTLASTS_CLIENTS_TIMEOUT);
     }
 
-    static void require(boolean holds, String otherwise, TracedCall call) {
+    static void require(boolean holds, String otherwise, Object evidence) {
         if (!holds) {
-            throw new Violation(otherwise + ": " + call);
+            throw new Violation(otherwise + ": " + evidence);
         }
     }
 }

@@ -1,9 +1,9 @@
 package io.counters.simulation;
 
+import static io.counters.simulation.CallRules.require;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
-import io.counters.history.Violation;
 import io.counters.simulation.QuotaCall.Reply;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -194,11 +194,5 @@ final class QuotaModel {
             sum += wanted.test(charge.span()) ? charge.amount() : 0;
         }
         return sum;
-    }
-
-    private static void require(boolean holds, String otherwise, Object what) {
-        if (!holds) {
-            throw new Violation(otherwise + ": " + what);
-        }
     }
 }
