@@ -120,7 +120,14 @@ public final class EtcdCluster extends Server {
     public void compact() {
         String fields = etcdctl("get", "any", "--write-out=fields");
         String revision = fields.replaceAll("(?s).*?\"Revision\" : (\\d+).*", "$1");
-        etcdctl("compact", "--physical", revision);
+        try {
+            etcdctl("compact", "--physical", revision);
+        } catch (IllegalStateException e) {
+            // etcd refuses if nothing was written since the last time.
+            if (!String.valueOf(e.getMessage()).contains("required revision has been compacted")) {
+                throw e;
+            }
+        }
     }
 
     /** Makes a full store writable again: compacts, defragments and disarms the alarm. */

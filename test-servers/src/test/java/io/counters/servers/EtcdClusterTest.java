@@ -25,13 +25,14 @@ class EtcdClusterTest {
     }
 
     @Test
-    void aSecuredClusterCanBeCompacted() {
+    void aSecuredClusterCanBeCompactedAlsoWithNoWriteSinceTheLastTime() {
         try (var etcd = EtcdCluster.builder().tls().flags("--bcrypt-cost=4").start()) {
             etcd.enableAuth("secret");
             etcd.etcdctl("put", "key", "old");
             etcd.etcdctl("put", "key", "new");
 
             etcd.reclaimSpace();
+            etcd.compact();
 
             assertThatThrownBy(() -> etcd.etcdctl("get", "key", "--rev=2")).hasMessageContaining("compacted");
             assertThat(etcd.uri()).contains("tls-ca=" + etcd.certificates().ca());
