@@ -14,6 +14,7 @@ import io.counters.spi.Change;
 import io.counters.spi.Condition;
 import io.counters.spi.Deadline;
 import io.counters.spi.Effect;
+import io.counters.spi.ItemResult;
 import io.counters.spi.Mark;
 import io.counters.spi.NewCell;
 import io.counters.spi.Store;
@@ -37,6 +38,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -73,6 +75,14 @@ abstract class OnSchema {
 
     static NewCell blank(String key) {
         return new NewCell(key, 0, Map.of(), NOW, Optional.empty());
+    }
+
+    static List<Cell> create(Store store, int count) {
+        List<NewCell> blanks =
+                IntStream.range(0, count).mapToObj(i -> blank("n/long/-/" + i)).toList();
+        return store.createAll(blanks, patiently()).stream()
+                .map(ItemResult::get)
+                .toList();
     }
 
     static Mark mark(String name) {

@@ -10,7 +10,6 @@ import io.counters.spi.Change;
 import io.counters.spi.Condition;
 import io.counters.spi.Effect;
 import io.counters.spi.ItemResult;
-import io.counters.spi.NewCell;
 import io.counters.spi.Outcome;
 import io.counters.spi.Receipts;
 import io.counters.spi.Store;
@@ -144,13 +143,5 @@ class RowUpdatesTest extends OnSchema {
     private static Change change(Cell cell, long writer, Condition condition, Effect effect) {
         return new Change(
                 cell.key(), cell.epoch(), writer, add(cell, writer).sequence(), NOW, condition, effect, false);
-    }
-
-    private static List<Cell> create(Store store, int count) {
-        List<NewCell> blanks =
-                IntStream.range(0, count).mapToObj(i -> blank("n/long/-/" + i)).toList();
-        return store.createAll(blanks, patiently()).stream()
-                .map(ItemResult::get)
-                .toList();
     }
 }

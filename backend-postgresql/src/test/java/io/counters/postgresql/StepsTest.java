@@ -31,7 +31,6 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Future;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -262,14 +261,6 @@ class StepsTest extends OnSchema {
 
     private Store store(boolean borrowing) {
         return borrowing ? closing(PostgresqlStore.using(pool(1))) : store();
-    }
-
-    private static List<Cell> create(Store store, int count) {
-        List<NewCell> blanks =
-                IntStream.range(0, count).mapToObj(i -> blank("n/long/-/" + i)).toList();
-        return store.createAll(blanks, patiently()).stream()
-                .map(ItemResult::get)
-                .toList();
     }
 
     private int lockTimeouts() {
